@@ -9,6 +9,8 @@ use sha2::{Digest, Sha256};
 
 use crate::{file, problems};
 
+/// On Windows, `Docket` is where the installer puts the programs. Its uninstaller offers to delete this folder.
+const NAME: &str = if cfg!(windows) { "app.docket.desktop" } else { "docket" };
 const DATABASES: &str = "databases";
 const PREFERENCES: &str = "preferences.json";
 
@@ -23,10 +25,10 @@ pub struct Preferences {
 }
 
 impl DataFolder {
-    /// `DOCKET_DATA_DIR`, or `docket` in the system's local data folder.
+    /// `DOCKET_DATA_DIR`, or Docket's own in the system's local data folder.
     pub fn locate() -> Result<Self, Problem> {
         let chosen = std::env::var_os("DOCKET_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let path = chosen.or_else(|| Some(dirs::data_local_dir()?.join("docket")));
+        let path = chosen.or_else(|| Some(dirs::data_local_dir()?.join(NAME)));
         Self::at(&path.ok_or_else(problems::no_data_folder)?)
     }
 

@@ -94,8 +94,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
-    new.persist(path)?;
-    Ok(())
+    // Unlike `persist`, this rename also works on Windows while a reader has the old file open.
+    let draft = new.into_temp_path().keep()?;
+    fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 pub fn with_plain_line_ends(text: &str) -> String {
