@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod console;
 mod dialogs;
 mod ipc;
 mod leaving;
@@ -36,7 +37,7 @@ struct Arguments {
 }
 
 fn main() {
-    let arguments = Arguments::parse();
+    let arguments: Arguments = console::arguments();
     #[cfg(target_os = "linux")]
     {
         if !linux::has_display() {
@@ -78,9 +79,7 @@ fn main() {
 
 /// For when there is no window to say it in.
 fn give_up(problem: Problem) -> ! {
-    eprintln!("{problem}");
-    if let Some(detail) = problem.detail {
-        eprintln!("{detail}");
-    }
+    let detail = problem.detail.as_ref().map(|detail| format!("\n{detail}"));
+    console::complain(&format!("{problem}{}", detail.unwrap_or_default()));
     std::process::exit(1)
 }

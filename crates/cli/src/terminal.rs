@@ -93,6 +93,8 @@ impl Host for Terminal {
     fn open_browser(&self, url: &str) -> Result<(), Problem> {
         tell(&format!("Go on in your browser. If it does not open, go to:\n{url}"));
         let opened = match browser() {
+            // `with_detached` would hand a `.cmd` file the address unquoted, and `&` would start a second command.
+            Some(browser) if cfg!(windows) => open::with_command(url, browser).spawn().map(drop),
             Some(browser) => open::with_detached(url, browser),
             None => open::that_detached(url),
         };

@@ -100,7 +100,7 @@ async fn supervise(mut family: Family, stderr: ChildStderr, log: Log, closed: Ca
     let status = {
         let mut draining = std::pin::pin!(futures::future::maybe_done(drain(stderr, &log, &mut last_lines)));
         let living = async {
-            closed.run_until_cancelled(family.child.wait()).await;
+            closed.run_until_cancelled(family.program_ended()).await;
             family.end().await
         };
         let status = tokio::select! {
@@ -161,6 +161,10 @@ impl Family {
         Ok(Self { child: CommandWrap::from(command).spawn()?, watchdog })
     }
 
+    async fn program_ended(&mut self) -> io::Result<ExitStatus> {
+        self.child.wait().await
+    }
+
     async fn end(&mut self) -> io::Result<ExitStatus> {
         drop(self.watchdog.stdin().take());
         timeout(GRACE, self.child.wait()).await.ok();
@@ -176,17 +180,26 @@ impl Family {
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
     /// Windows ends the job when its last handle closes, which it does however Docket ends.
-    fn spawn(command: Command) -> io::Result<Self> {
+    fn spawn(mut command: Command) -> io::Result<Self> {
         use process_wrap::tokio::{CreationFlags, JobObject, KillOnDrop};
 
+        // Else `cmd`, which runs launchers such as npx, would prefer a `node.cmd` in the workspace to the real one.
+        command.env("NoDefaultCurrentDirectoryInExePath", "1");
+        // Python would write to its pipes in the system's code page.
+        command.env("PYTHONIOENCODING", "utf-8");
         let mut command = CommandWrap::from(command);
         command.wrap(CreationFlags(Self::CREATE_NO_WINDOW)).wrap(KillOnDrop).wrap(JobObject);
         Ok(Self { child: command.spawn()? })
     }
 
+    /// The job's own `wait` also waits for whatever the program left running.
+    async fn program_ended(&mut self) -> io::Result<ExitStatus> {
+        self.child.inner_mut().wait().await
+    }
+
     async fn end(&mut self) -> io::Result<ExitStatus> {
-        timeout(GRACE, self.child.wait()).await.ok();
+        timeout(GRACE, self.program_ended()).await.ok();
         self.child.start_kill().ok();
-        self.child.wait().await
+        self.program_ended().await
     }
 }

@@ -27,8 +27,9 @@ pub fn write(file: &Path, content: &[u8]) -> Result<(), Error> {
         let mut draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(file))?;
         draft.write_all(content)?;
         draft.as_file().sync_all()?;
-        draft.persist(file)?;
-        Ok(())
+        // Unlike `persist`, this rename also works on Windows while Docket is reading the old file.
+        let draft = draft.into_temp_path().keep()?;
+        std::fs::rename(&draft, file).inspect_err(|_| drop(std::fs::remove_file(&draft)))
     };
     replace().map_err(Error::disk(file))
 }

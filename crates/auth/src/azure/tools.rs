@@ -92,7 +92,9 @@ struct Running {
 impl Running {
     async fn finish(&mut self) -> Result<Vec<u8>, String> {
         let (output, errors) = tokio::try_join!(read(self.child.stdout().take()), read(self.child.stderr().take()))?;
-        let status = self.child.wait().await.map_err(|error| error.to_string())?;
+        // A Windows job's own `wait` would also wait for what `az` leaves running, such as its telemetry upload.
+        let program = if cfg!(windows) { self.child.inner_mut() } else { self.child.as_mut() };
+        let status = program.wait().await.map_err(|error| error.to_string())?;
         self.ended = true;
         if status.success() { Ok(output) } else { Err(complaint(&errors).unwrap_or_else(|| status.to_string())) }
     }
