@@ -16,7 +16,7 @@ vi.stubGlobal(
 );
 
 function pane() {
-  const [opened, decided] = [later<{ items: Item[] }>(), later<null>()];
+  const [opened, decided] = [later<{ items: Item[]; earlier?: number }>(), later<null>()];
   backend({ draft: () => "", send: () => 1, open_conversation: () => opened.promise, decide: () => decided.promise });
   const workspace = workspaceWith({});
   const children = createRawSnippet(() => ({ render: () => "<span></span>" }));
@@ -119,4 +119,25 @@ test("the arrow to the latest keeps off a review that waits", async () => {
   }
   await hasArrowAt(1000);
   expect([await hasArrowAt(900), await hasArrowAt(100)]).toEqual([false, true]);
+});
+
+test("earlier turns are read on request, and miss nothing that happened to them meanwhile", async () => {
+  const page = later<{ items: Item[]; earlier: null }>();
+  const { workspace, opened, turn, report } = pane();
+  backend({ draft: () => "", open_conversation: () => opened.promise, earlier_turns: () => page.promise });
+  turn("waiting");
+  workspace.show(1);
+  opened.resolve({ items: [message(3), answer(4)], earlier: 2 });
+  await settle();
+  const shown = screen.getByRole("article", { name: "You" });
+
+  await click("Show earlier");
+  await report(call("a", { state: "failed" }));
+  page.resolve({ items: [message(1), answer(2, { calls: [call("a", { state: "running" })] })], earlier: null });
+  await settle();
+
+  expect(screen.getAllByRole("article", { name: "You" })[1]).toBe(shown);
+  workspace.conversation.flush();
+  expect(workspace.conversation.items[1].body.calls).toMatchObject([{ state: "failed" }]);
+  expect(screen.queryByRole("button", { name: "Show earlier" })).toBeNull();
 });

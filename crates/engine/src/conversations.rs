@@ -5,6 +5,8 @@ use crate::{Engine, view, wording};
 
 const TITLE_CHARACTERS: usize = 60;
 const LONGEST_TITLE: usize = 200;
+/// More than a screen holds. A page goes on to the start of the turn in which it reaches this many.
+const PAGE_ITEMS: usize = 50;
 
 /// A conversation's first name: the start of its first message.
 pub(crate) fn title_from(message: &str) -> String {
@@ -33,6 +35,16 @@ impl Engine {
         }
     }
 
+    fn page(&self, conversation: ConversationId, end: Option<EntryId>) -> Result<Page, Problem> {
+        let mut count = 0;
+        let log = self.0.store.log_back_to(conversation, end, |entry| {
+            count += usize::from(!matches!(entry.body, EntryBody::Call { .. }));
+            count >= PAGE_ITEMS && matches!(entry.body, EntryBody::Message { .. })
+        })?;
+        let items = log.entries().iter().filter_map(|entry| view::item(&log, entry)).collect();
+        Ok(Page { items, earlier: log.entries().first().and_then(|first| first.parent) })
+    }
+
     pub(crate) fn notice(&self, conversation: ConversationId, notice: Notice) -> Result<(), Problem> {
         self.show(conversation, &self.0.store.append(conversation, EntryBody::Notice { notice })?);
         Ok(())
@@ -50,12 +62,15 @@ impl ConversationCommands for Engine {
 
     async fn open_conversation(&self, conversation: ConversationId) -> Result<ConversationView, Problem> {
         let summary = Self::summary(self.0.store.conversation(conversation)?, self.0.turns.state(conversation));
-        let log = self.0.store.log(conversation)?;
-        let mut items: Vec<Item> = log.entries().iter().filter_map(|entry| view::item(&log, entry)).collect();
+        let Page { mut items, earlier } = self.page(conversation, None)?;
         if let Some(last) = items.last_mut() {
             self.0.turns.catch_up(conversation, last);
         }
-        Ok(ConversationView { summary, items })
+        Ok(ConversationView { summary, items, earlier })
+    }
+
+    async fn earlier_turns(&self, conversation: ConversationId, up_to: EntryId) -> Result<Page, Problem> {
+        self.page(conversation, Some(up_to))
     }
 
     async fn rename_conversation(&self, conversation: ConversationId, title: String) -> Result<(), Problem> {
@@ -85,6 +100,7 @@ impl ConversationCommands for Engine {
     }
 
     async fn call_detail(&self, conversation: ConversationId, call: String) -> Result<CallDetail, Problem> {
-        view::detail(&self.0.store.log(conversation)?, &call).ok_or_else(wording::no_such_call)
+        let made_it = |entry: &Entry| matches!(&entry.body, EntryBody::Answer(answer) if answer.has_call(&call));
+        view::detail(&self.0.store.log_back_to(conversation, None, made_it)?, &call).ok_or_else(wording::no_such_call)
     }
 }

@@ -16,8 +16,18 @@ pub struct ConversationSummary {
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ConversationView {
     pub summary: ConversationSummary,
+    /// As in a [`Page`].
+    pub items: Vec<Item>,
+    pub earlier: Option<EntryId>,
+}
+
+/// Whole turns of a conversation. It is read a page at a time, so that its length does not slow its opening.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Page {
     /// In order of id.
     pub items: Vec<Item>,
+    /// Where the turns before these end, if there are any.
+    pub earlier: Option<EntryId>,
 }
 
 /// What a conversation is doing now.

@@ -55,6 +55,12 @@ pub struct Answer {
     pub finished_at: Option<Timestamp>,
 }
 
+impl Answer {
+    pub fn has_call(&self, id: &str) -> bool {
+        self.calls.iter().any(|it| it.id == id) || self.remote_calls.iter().flatten().any(|it| it.id == id)
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum AnswerState {

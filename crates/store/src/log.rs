@@ -17,11 +17,28 @@ pub struct Log {
 
 impl Log {
     pub fn new(entries: Vec<Entry>, changes: Vec<Change>) -> Self {
-        let fates = entries.iter().enumerate().filter_map(|(index, entry)| match &entry.body {
-            EntryBody::Call { call, .. } => Some((call.clone(), index)),
-            _ => None,
-        });
-        Self { fates: fates.collect(), changes: changes.into_iter().map(|it| (it.id, it)).collect(), entries }
+        let mut log = Self { changes: changes.into_iter().map(|it| (it.id, it)).collect(), ..Self::default() };
+        log.extend(entries);
+        log
+    }
+
+    fn extend(&mut self, entries: Vec<Entry>) {
+        for entry in entries {
+            if let EntryBody::Call { call, .. } = &entry.body {
+                self.fates.insert(call.clone(), self.entries.len());
+            }
+            self.entries.push(entry);
+        }
+    }
+
+    /// Any of them may have moved on, however old its entry.
+    fn read_changes(&mut self, db: &Transaction) -> Result<()> {
+        for entry in &self.entries {
+            if let EntryBody::Call { fate: Fate::Proposed { change }, .. } = entry.body {
+                self.changes.extend(changes::by_id(db, change)?.map(|it| (change, it)));
+            }
+        }
+        Ok(())
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -55,23 +72,39 @@ impl Log {
 
 impl Store {
     pub fn log(&self, id: ConversationId) -> Result<Log> {
+        self.log_back_to(id, None, |_| false)
+    }
+
+    /// From the person's last message on.
+    pub fn last_turn(&self, id: ConversationId) -> Result<Log> {
+        self.log_back_to(id, None, |entry| matches!(entry.body, EntryBody::Message { .. }))
+    }
+
+    /// The stretch of a branch that ends at `end`, or else at the latest entry. It is read backwards, up to and with
+    /// the entry that `is_start`.
+    pub fn log_back_to(
+        &self,
+        id: ConversationId,
+        end: Option<EntryId>,
+        is_start: impl FnMut(&Entry) -> bool,
+    ) -> Result<Log> {
         self.transact(|db| {
-            let mut select = db.prepare_cached(
-                "WITH RECURSIVE branch(id) AS (
-                     SELECT head FROM conversations WHERE id = ?
-                     UNION ALL SELECT parent FROM entries JOIN branch USING (id)
-                 )
-                 SELECT id, parent, at, body FROM entries WHERE id IN branch ORDER BY id",
-            )?;
-            let entries = select.query_map([id.0], |row| {
-                Ok(Entry {
-                    id: EntryId(row.get(0)?),
-                    parent: row.get::<_, Option<i64>>(1)?.map(EntryId),
-                    at: Timestamp(row.get(2)?),
-                    body: row.get::<_, Json<_>>(3)?.0,
-                })
-            })?;
-            Ok(Log::new(entries.collect::<rusqlite::Result<_>>()?, changes::of_conversation(db, id)?))
+            let mut log = Log::new(stretch(db, id, end, is_start)?, Vec::new());
+            log.read_changes(db)?;
+            Ok(log)
+        })
+    }
+
+    /// Brings a log up to date while its branch is still the one shown. Of what it holds, only the last answer can
+    /// have been edited, so nothing before that is read again.
+    pub fn catch_up(&self, id: ConversationId, log: &mut Log) -> Result<()> {
+        let last_answer = log.answers().next_back().map(|(entry, _)| entry.id);
+        self.transact(|db| {
+            let fresh = stretch(db, id, None, |entry| Some(entry.id) == last_answer)?;
+            log.entries.truncate(log.entries.partition_point(|it| fresh.first().is_some_and(|first| it.id < first.id)));
+            log.fates.retain(|_, place| *place < log.entries.len());
+            log.extend(fresh);
+            log.read_changes(db)
         })
     }
 
@@ -85,6 +118,34 @@ impl Store {
     }
 }
 
+fn stretch(
+    db: &Transaction,
+    id: ConversationId,
+    end: Option<EntryId>,
+    mut is_start: impl FnMut(&Entry) -> bool,
+) -> Result<Vec<Entry>> {
+    let mut select = db.prepare_cached("SELECT parent, at, body FROM entries WHERE id = ? AND conversation = ?")?;
+    let mut entries = Vec::new();
+    let mut next = if end.is_some() { end } else { head(db, id)? };
+    while let Some(own) = next {
+        let entry = select.query_row([own.0, id.0], |row| {
+            let parent = row.get::<_, Option<i64>>(0)?.map(EntryId);
+            Ok(Entry { id: own, parent, at: Timestamp(row.get(1)?), body: row.get::<_, Json<_>>(2)?.0 })
+        })?;
+        // A damaged file must not lead in a circle.
+        next = entry.parent.filter(|parent| *parent < own && !is_start(&entry));
+        entries.push(entry);
+    }
+    entries.reverse();
+    Ok(entries)
+}
+
+fn head(db: &Transaction, id: ConversationId) -> Result<Option<EntryId>> {
+    let mut select = db.prepare_cached("SELECT head FROM conversations WHERE id = ?")?;
+    let head: Option<Option<i64>> = select.query_row([id.0], |row| row.get(0)).optional()?;
+    Ok(head.ok_or(StoreError::NoConversation)?.map(EntryId))
+}
+
 pub(crate) fn update_answer(db: &Transaction, entry: EntryId, answer: Answer) -> Result<()> {
     let mut update = db.prepare_cached("UPDATE entries SET body = ? WHERE id = ?")?;
     update.execute(params![Json(EntryBody::Answer(answer)), entry.0])?;
@@ -92,16 +153,12 @@ pub(crate) fn update_answer(db: &Transaction, entry: EntryId, answer: Answer) ->
 }
 
 pub(crate) fn append(db: &Transaction, id: ConversationId, body: EntryBody) -> Result<Entry> {
-    let parent: Option<i64> = db
-        .prepare_cached("SELECT head FROM conversations WHERE id = ?")?
-        .query_row([id.0], |row| row.get(0))
-        .optional()?
-        .ok_or(StoreError::NoConversation)?;
+    let parent = head(db, id)?;
     let at = Timestamp::now();
     let entry = db
         .prepare_cached("INSERT INTO entries (conversation, parent, at, body) VALUES (?, ?, ?, ?)")?
-        .insert(params![id.0, parent, at.0, Json(&body)])?;
+        .insert(params![id.0, parent.map(|it| it.0), at.0, Json(&body)])?;
     db.prepare_cached("UPDATE conversations SET head = ?, updated_at = ? WHERE id = ?")?
         .execute([entry, at.0, id.0])?;
-    Ok(Entry { id: EntryId(entry), parent: parent.map(EntryId), at, body })
+    Ok(Entry { id: EntryId(entry), parent, at, body })
 }

@@ -11,17 +11,17 @@
   const turns = $derived(toTurns(conversation?.items ?? []));
 
   let feed = $state<Feed<TurnCalls>>();
-  const count = $derived(turns.length);
+  const latest = $derived(turns.at(-1)?.key);
   // A new turn is worth seeing, wherever the person had been looking.
   $effect(() => {
-    void count;
+    void latest;
     feed?.follow();
   });
 </script>
 
-{#if conversation && turns.length > 0}
+{#if conversation && (turns.length > 0 || conversation.readEarlier)}
   {#key conversation}
-    <Feed bind:this={feed} label={m.activity.title} rows={turns} page={8}>
+    <Feed bind:this={feed} label={m.activity.title} rows={turns} page={8} readEarlier={conversation.readEarlier}>
       {#snippet children(shown)}
         <div class="turns stack">
           {#each shown as turn (turn.key)}

@@ -35,7 +35,7 @@
   }
 </script>
 
-<Feed bind:this={feed} label={m.conversation.messages} {rows} page={40}>
+<Feed bind:this={feed} label={m.conversation.messages} {rows} page={40} readEarlier={conversation.readEarlier}>
   {#snippet children(shown)}
     <div class="transcript">
       <div class="rows" role="log" aria-busy={isRunning(workspace.turn)}>

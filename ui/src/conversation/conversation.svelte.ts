@@ -12,8 +12,12 @@ type Parts = Record<AnswerPart, string[]>;
 export class Conversation {
   readonly id: ConversationId;
   readonly loading = new Task();
-  /** In order of id. `null` until they have been read. */
+  /** The latest ones, in order of id. `null` until they have been read. */
   items = $state.raw<Item[] | null>(null);
+  #earlier = $state<EntryId | null>(null);
+  #readingEarlier: Promise<void> | null = null;
+  /** Reads the turns before `items`. It is missing if there are none. */
+  readonly readEarlier = $derived(this.#earlier ? () => this.#readEarlierOnce() : undefined);
 
   /** The blocks of streaming answers, apart from `items` so that a stream redraws nothing but itself. */
   readonly #drawn = new SvelteMap<EntryId, Parts>();
@@ -29,13 +33,28 @@ export class Conversation {
   load() {
     return this.loading.run(async () => {
       this.#missed = [];
-      this.items = (await engine("open_conversation", { conversation: this.id })).items;
+      const { items, earlier } = await engine("open_conversation", { conversation: this.id });
+      [this.items, this.#earlier] = [items, earlier];
       for (const change of this.#missed.splice(0)) this.apply(change);
     });
   }
 
+  #readEarlierOnce() {
+    this.#readingEarlier ??= this.#readPage().finally(() => {
+      this.#readingEarlier = null;
+      for (const change of this.#missed.splice(0)) this.apply(change);
+    });
+    return this.#readingEarlier;
+  }
+
+  async #readPage() {
+    if (!this.#earlier) return;
+    const { items, earlier } = await engine("earlier_turns", { conversation: this.id, up_to: this.#earlier });
+    [this.items, this.#earlier] = [[...items, ...(this.items ?? [])], earlier];
+  }
+
   apply(change: Change) {
-    if (!this.items) this.#missed.push(change);
+    if (!this.items || this.#readingEarlier) this.#missed.push(change);
     else if (change.type === "call") this.#called.add(`${change.entry} ${change.call.id}`, change);
     else if (change.type === "streamed") this.#grow(this.items, change);
     else {

@@ -12,28 +12,48 @@
   /** How far up from the lower edge the arrow reaches, in pixels. */
   const ARROW_REACH = 60;
 
-  type Props = { label: string; rows: Row[]; page: number; children: Snippet<[Row[]]> };
-  const { label, rows, page, children }: Props = $props();
+  /** `readEarlier` puts more at the start of `rows`, where there are more. */
+  type Props = {
+    label: string;
+    rows: Row[];
+    page: number;
+    readEarlier?: () => Promise<void>;
+    children: Snippet<[Row[]]>;
+  };
+  const { label, rows, page, readEarlier, children }: Props = $props();
 
   const follower = new Follower();
   let frame: HTMLElement;
   let view: HTMLElement;
   let floor: HTMLElement;
   let content: HTMLElement;
-  let first = $state(untrack(() => Math.max(rows.length - page, 0)));
+  const keyBefore = (end: number) => rows[Math.max(end - page, 0)]?.key;
+  /** A key, since rows can arrive before it. */
+  let firstKey = $state(untrack(() => keyBefore(rows.length)));
+  const first = $derived.by(() => {
+    const found = firstKey === undefined ? 0 : rows.findLastIndex(({ key }) => key === firstKey);
+    return found < 0 ? Math.max(rows.length - page, 0) : found;
+  });
+  const hasEarlier = $derived(first > 0 || readEarlier !== undefined);
 
   $effect.pre(() => {
-    if (follower.following && rows.length - first > 3 * page) first = rows.length - page;
+    if (follower.following && rows.length - first > 3 * page) firstKey = keyBefore(rows.length);
   });
 
   export function follow() {
     follower.follow(view);
   }
 
-  function showEarlier() {
-    const below = view.scrollHeight - view.scrollTop;
+  async function showEarlier() {
     follower.following = false;
-    first = Math.max(first - page, 0);
+    if (first === 0) {
+      const from = firstKey;
+      await readEarlier?.();
+      // The view may have gone, and each scroll event meanwhile has asked for the same rows.
+      if (!view || firstKey !== from) return;
+    }
+    const below = view.scrollHeight - view.scrollTop;
+    firstKey = keyBefore(first);
     flushSync();
     view.scrollTop = view.scrollHeight - below;
   }
@@ -50,7 +70,7 @@
   function onscroll() {
     follower.scrolled(view);
     placeArrow();
-    if (first > 0 && !follower.following && view.scrollTop < view.clientHeight / 2) showEarlier();
+    if (hasEarlier && !follower.following && view.scrollTop < view.clientHeight / 2) showEarlier();
   }
 
   let held: Element | null = null;
@@ -95,7 +115,7 @@
   <section bind:this={view} tabindex="0" aria-label={label} {onscroll}>
     <div bind:this={floor}>
       <div class="content" bind:this={content}>
-        {#if first > 0}
+        {#if hasEarlier}
           <p>
             <button type="button" class="button plain small" onclick={showEarlier}>{m.conversation.earlier}</button>
           </p>

@@ -103,10 +103,15 @@ impl<'a> Brief<'a> {
         let own = self.known.iter().filter(|listed| listed.connection.config.name == connection.config.name);
         let hidden = own.filter(|listed| !listed.is_offered() && listed.is_pinned()).count();
         if hidden > 0 {
+            let way = if connection.profile() < connection.policy.max_profile {
+                "they can allow more with the button at the top of the conversation"
+            } else {
+                "their administrator's policy allows no more"
+            };
             self.notes.push(format!(
                 "The service {service:?} is set to “{}”, which hides {hidden} of its tools. If the person asks for what \
-                 your tools cannot do, say that they can allow more with the button at the top of the conversation.",
-                connection.config.profile.label(),
+                 your tools cannot do, say that {way}.",
+                connection.profile().label(),
             ));
         }
     }

@@ -33,7 +33,7 @@ impl Run {
             match (log.change(&place.call.id), log.fate(&place.call.id).map(|(fate, _)| fate)) {
                 (Some(change), _) => work.take_change(place, change.clone()),
                 (_, fate @ (None | Some(Fate::Confirmed | Fate::Approved))) => {
-                    self.admit(place, fate, &mut work).await?
+                    self.admit(place, fate, log, &mut work).await?
                 }
                 _ => {}
             }
@@ -66,7 +66,7 @@ impl Run {
     }
 
     /// `leave` is what the person has said about this call so far.
-    async fn admit(&self, place: Place, leave: Option<&Fate>, work: &mut Work) -> Result<(), Problem> {
+    async fn admit(&self, place: Place, leave: Option<&Fate>, log: &Log, work: &mut Work) -> Result<(), Problem> {
         let (engine, gate, call) = (&self.engine, &self.engine.0.gate, &place.call);
         let target = match &call.target {
             Some(target) => target,
@@ -87,7 +87,7 @@ impl Run {
                 engine.record(&place, Fate::Unapproved)?;
             }
             Admission::Read(read) => work.reads.push((place, read)),
-            Admission::Write(write) => match self.read_first(&write)? {
+            Admission::Write(write) => match self.read_first(&write, log) {
                 Some(reason) => engine.record(&place, Fate::Refused { reason })?,
                 None => work.writes.push((place, write)),
             },
@@ -98,17 +98,16 @@ impl Run {
 
     /// A write is checked only through a read that the person has confirmed, and they are asked as the model calls it.
     /// So the model is sent to that read, once in a conversation.
-    fn read_first(&self, write: &Write) -> Result<Option<String>, Problem> {
+    fn read_first(&self, write: &Write, log: &Log) -> Option<String> {
         let connection = self.engine.0.gate.known(&write.connection);
-        let Some(read) = connection.as_ref().and_then(|it| unconfirmed_read(it, &write.tool)) else { return Ok(None) };
-        let log = self.log()?;
+        let read = unconfirmed_read(connection.as_ref()?, &write.tool)?;
         let mut answers = log.answers().map(|(_, answer)| answer);
         let is_direct = answers.next_back().is_some_and(|answer| answer.direct);
         let mut earlier = answers.flat_map(|answer| &answer.calls).filter_map(|call| call.target.as_ref());
         let is_tried =
             earlier.any(|it| it.connection == write.connection && [&write.tool, &read.tool.name].contains(&&it.tool));
         let reason = || format!("Read the record with {} first, so that Docket can check this change.", read.alias());
-        Ok((!is_direct && !is_tried).then(reason))
+        (!is_direct && !is_tried).then(reason)
     }
 
     pub(super) fn progress_of(&self, place: &Place) -> Arc<dyn Fn(CallProgress) + Send + Sync> {

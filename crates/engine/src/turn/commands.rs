@@ -94,7 +94,7 @@ impl TurnCommands for Engine {
 
     async fn approve_read(&self, conversation: ConversationId, call: String, approved: bool) -> Result<(), Problem> {
         let _one_at_a_time = self.0.turns.command().await;
-        let log = self.0.store.log(conversation)?;
+        let log = self.0.store.last_turn(conversation)?;
         let waiting = last_step(conversation, &log).into_iter().find(|place| place.call.id == call);
         let Some(place) = waiting.filter(|_| matches!(log.fate(&call), Some((Fate::Unapproved, _)))) else {
             return Ok(());
@@ -127,7 +127,7 @@ impl Engine {
         mark: bool,
     ) -> Result<(), Problem> {
         let _one_at_a_time = self.0.turns.command().await;
-        let log = self.0.store.log(conversation)?;
+        let log = self.0.store.last_turn(conversation)?;
         let mut asking = last_step(conversation, &log);
         asking.retain(|place| matches!(log.fate(&place.call.id), Some((Fate::Unconfirmed, _))));
         let Some(target) = asking.iter().find(|it| it.call.id == call).and_then(|it| it.call.target.clone()) else {
@@ -156,7 +156,7 @@ impl Engine {
         self.cancel_run(conversation).await;
         if self.0.store.conversation(conversation)?.standing != Standing::Idle {
             self.close_open_calls(conversation)?;
-            if !super::is_answered(&self.0.store.log(conversation)?) {
+            if !super::is_answered(&self.0.store.last_turn(conversation)?) {
                 self.notice(conversation, Notice::Stopped)?;
             }
             self.0.store.set_standing(conversation, Standing::Idle)?;

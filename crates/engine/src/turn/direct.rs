@@ -96,7 +96,7 @@ impl Engine {
         let closing = asked.map(|(call, fate)| EntryBody::Call { call, fate });
         let changes = store.add_to_step(conversation, (sheet, answer), &proposals, closing)?;
 
-        let log = store.log(conversation)?;
+        let log = store.last_turn(conversation)?;
         let item = log.answers().next_back().and_then(|(entry, _)| view::item(&log, entry));
         item.into_iter().for_each(|item| self.emit(Event::Item { conversation, item }));
         changes.iter().for_each(|change| self.emit(Event::Change { change: change_view::recorded(change) }));

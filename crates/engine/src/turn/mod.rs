@@ -46,11 +46,12 @@ impl Run {
         let result_characters = self.engine.0.settings.workspace().limits.result_characters;
         let mut budget = Budget { result_characters, turns: usize::MAX };
         let (mut advanced, mut awaited) = (false, None);
+        let mut log = Log::default();
         loop {
             if self.cancel.is_cancelled() {
                 return Ok(None);
             }
-            let log = self.log()?;
+            self.engine.0.store.catch_up(self.conversation, &mut log)?;
             if self.engine.end_if_ruled(self.conversation, &log)? {
                 return Ok(Some(Standing::Idle));
             }
@@ -84,10 +85,6 @@ impl Run {
                 Asked::Cancelled => return Ok(None),
             }
         }
-    }
-
-    fn log(&self) -> Result<Log, Problem> {
-        Ok(self.engine.0.store.log(self.conversation)?)
     }
 
     fn enter(&self, turn: Turn) {

@@ -25,7 +25,8 @@ impl Run {
 
     /// Runs a built-in tool that draws up writes, on top of those that wait in this step and in the outbox.
     pub(super) async fn draw(&self, place: Place) -> Result<(), Problem> {
-        let (engine, log, started_at) = (&self.engine, self.log()?, Timestamp::now());
+        let (engine, log, started_at) =
+            (&self.engine, self.engine.0.store.last_turn(self.conversation)?, Timestamp::now());
         if self.cancel.is_cancelled()
             || last_step(self.conversation, &log)
                 .iter()

@@ -73,9 +73,8 @@ impl Engine {
 
     /// The answer whose calls the conversation's turn is at. A change can come back to review after that has moved on.
     pub(crate) fn sheet_in_turn(&self, conversation: Option<ConversationId>) -> Result<Option<EntryId>, Problem> {
-        let log = conversation.map(|id| self.0.store.log(id)).transpose()?.unwrap_or_default();
-        let mut turn = log.entries().iter().rev().take_while(|entry| !matches!(entry.body, EntryBody::Message { .. }));
-        Ok(turn.find(|entry| matches!(entry.body, EntryBody::Answer(_))).map(|entry| entry.id))
+        let turn = conversation.map(|id| self.0.store.last_turn(id)).transpose()?.unwrap_or_default();
+        Ok(turn.answers().next_back().map(|(entry, _)| entry.id))
     }
 
     pub(super) fn show_call(&self, place: &Place, call: CallView) {
@@ -84,7 +83,7 @@ impl Engine {
 
     /// Cancels the changes that have not left, and marks the other open calls as interrupted.
     pub(super) fn close_open_calls(&self, conversation: ConversationId) -> Result<(), Problem> {
-        let log = self.0.store.log(conversation)?;
+        let log = self.0.store.last_turn(conversation)?;
         for place in last_step(conversation, &log).iter().filter(|place| is_open(&log, &place.call.id)) {
             match log.change(&place.call.id) {
                 Some(change) => self.0.gate.cancel(change.id)?.iter().for_each(|change| self.show_change(change)),

@@ -150,3 +150,16 @@ async fn a_message_that_cannot_be_sent_stays_in_the_draft() {
     assert_eq!(app.engine.draft(None).await.unwrap(), "Hello");
     assert_eq!(app.engine.list_conversations().await.unwrap(), []);
 }
+
+#[tokio::test]
+async fn a_long_conversation_opens_on_its_latest_whole_turns() {
+    let app = App::start(json!({}), (0..30).map(|turn| says(&format!("Answer {turn}")))).await;
+    let id = app.ask("Question 0").await.id;
+    for turn in 1..30 {
+        app.reply(id, &format!("Question {turn}")).await;
+    }
+    let latest = app.engine.open_conversation(id).await.unwrap();
+    let earlier = app.engine.earlier_turns(id, latest.earlier.unwrap()).await.unwrap();
+    assert!(matches!(&latest.items[0].body, ItemBody::Message { text, .. } if text == "Question 5"));
+    assert_eq!((earlier.items.len(), latest.items.len(), earlier.earlier), (10, 50, None));
+}
