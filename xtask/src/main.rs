@@ -1,5 +1,6 @@
 //! The project's commands. Each installs or names what it needs, and nothing more.
 
+mod bench;
 mod conformance;
 mod demo;
 mod libraries;
@@ -20,8 +21,9 @@ const USAGE: &str = "\
 cargo xtask run [-- ARGS]       build the app and open it, passing ARGS on
 cargo xtask test                run every check and test, the real window's included
 cargo xtask conformance         run the official MCP client conformance suite
+cargo xtask bench [PARTS]       measure release builds: cli, window, endurance, size
 cargo xtask demo                play a practice conversation in the terminal; needs only Rust
-cargo xtask package [--debug]   build a .deb";
+cargo xtask package [KIND...]   build this system's installers, or those named; --debug is quicker";
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
@@ -31,9 +33,9 @@ fn main() -> ExitCode {
         (Some("run"), rest) => run(rest),
         (Some("test"), []) => test(),
         (Some("conformance"), []) => conformance(),
+        (Some("bench"), parts) => bench::run(parts),
         (Some("demo"), []) => demo::play(),
-        (Some("package"), []) => package::deb(false),
-        (Some("package"), [flag]) if flag == "--debug" => package::deb(true),
+        (Some("package"), rest) => package::build(rest),
         (Some("help" | "--help" | "-h"), []) => {
             println!("{USAGE}");
             Ok(())

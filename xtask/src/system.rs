@@ -33,7 +33,9 @@ pub const TESTS: &[Need] = &[
     Need(Thing::Program("gnome-keyring-daemon"), "gnome-keyring"),
 ];
 
-pub const PACKAGING: &[Need] = &[Need(Thing::Program("dpkg-shlibdeps"), "dpkg-dev")];
+pub const BENCH: &[Need] = &[Need(Thing::Program("time"), "time")];
+
+pub const DEBIAN: &[Need] = &[Need(Thing::Program("dpkg-shlibdeps"), "dpkg-dev")];
 
 impl Thing {
     fn is_missing(&self) -> bool {

@@ -38,7 +38,7 @@ pub async fn run() -> ExitCode {
         endurance::measure(&mut report).await;
     }
     if is_wanted("size") {
-        let packages = program("bundle/deb").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let packages = program("installers").read_dir().unwrap().map(|entry| entry.unwrap().path());
         let deb = packages.filter(|path| path.extension().is_some_and(|it| it == "deb")).max().unwrap();
         report.at_most("The `.deb`", deb.metadata().unwrap().len() as f64 / 1e6, DEB_MEGABYTES, "MB");
     }

@@ -2,6 +2,7 @@
 
 mod checkout;
 mod conformance;
+mod package;
 
 use checkout::Checkout;
 

@@ -19,5 +19,9 @@ case "$name $*" in
   *"apt-get install"*xvfb*) ln -s "$0" "$CHECKOUT/bin/Xvfb" ;;
   "npm ci"*) mkdir -p node_modules ;;
   "python3 -m venv"*) mkdir -p "$4/bin" && ln -sf "$0" "$4/bin/python" ;;
+  "npm run --silent tauri -- "*) exec sh "$(dirname "$(readlink -f "$0")")/tauri.sh" "$@" ;;
+  "cargo build "*) echo "$TAURI_CONFIG" > "$CHECKOUT/app-config" ;;
+  "dpkg-shlibdeps "*) echo "shlibs:Depends=libc6 (>= 2.34), libgtk-3-0" ;;
+  "dpkg-deb "*--build*) for package; do :; done; echo "with xz" > "$package" ;;
   "docket-practice "*) echo Ready && cat ;;
 esac
