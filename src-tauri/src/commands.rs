@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use docket_protocol::{AppCommands, AppView, ExportFormat, Folder, PracticeSwitch, Problem, Theme};
+use docket_protocol::{AppCommands, AppView, ExportFormat, ExportedWorkspace, Folder, PracticeSwitch, Problem, Theme};
+use docket_workspace::handover::{EXTENSION, is_workspace_file};
 use docket_workspace::{edit, is_workspace};
 
 use crate::shell::Shell;
-use crate::{dialogs, opener, practice, window, wording};
+use crate::{dialogs, handover, opener, practice, updates, window, wording};
 
 impl AppCommands for Shell {
     async fn app(&self) -> Result<AppView, Problem> {
@@ -48,6 +49,25 @@ impl AppCommands for Shell {
         }
     }
 
+    async fn pick_workspace_file(&self) -> Result<(), Problem> {
+        match dialogs::pick_file(&self.handle, wording::PICK_FILE, wording::FILE_KIND, EXTENSION).await {
+            None => Ok(()),
+            Some(file) => handover::open(self, &file).await,
+        }
+    }
+
+    async fn export_workspace(&self) -> Result<Option<ExportedWorkspace>, Problem> {
+        handover::export(self).await
+    }
+
+    async fn check_for_update(&self) -> Result<(), Problem> {
+        updates::check(self).await
+    }
+
+    async fn install_update(&self) -> Result<(), Problem> {
+        updates::install(self).await
+    }
+
     async fn open_recent(&self, folder: String) -> Result<(), Problem> {
         // The page may name only a folder that the person once chose.
         if !self.stage.view().recent.iter().any(|recent| recent.folder == folder) {
@@ -76,24 +96,33 @@ impl AppCommands for Shell {
         }
     }
 
+    async fn diagnostics(&self) -> Result<String, Problem> {
+        let program = format!("window with web view {}", tauri::webview_version().unwrap_or_default());
+        Ok(docket_engine::diagnostics(&program, self.data()?, &self.policy, self.open_engine().as_ref()))
+    }
+
     async fn save_export(&self, format: ExportFormat, text: String) -> Result<Option<String>, Problem> {
         let (kind, extension) = match format {
             ExportFormat::Csv => ("CSV", "csv"),
             ExportFormat::Json => ("JSON", "json"),
         };
-        let Some(file) = dialogs::pick_export_file(&self.handle, kind, extension).await else { return Ok(None) };
+        let picked =
+            dialogs::pick_new_file(&self.handle, wording::EXPORT_CHANGES, wording::EXPORT_FILE, kind, extension);
+        let Some(file) = picked.await else { return Ok(None) };
         fs::write(&file, text).map_err(|error| wording::export_failed(&file, error))?;
         Ok(Some(file.display().to_string()))
     }
 }
 
-pub async fn open_dropped(shell: Shell, folder: PathBuf) {
-    // The page notices a problem by its arrival, also when the same folder is dropped twice.
-    shell.stage.update(|view| view.problem = None);
-    let opened = if is_workspace(&folder) { shell.open(&folder).await } else { Err(wording::not_a_workspace(&folder)) };
-    if let Err(problem) = opened {
-        shell.show_problem(problem);
-    }
+pub async fn open_dropped(shell: Shell, path: PathBuf) {
+    let open = async {
+        match () {
+            () if is_workspace_file(&path) => handover::open(&shell, &path).await,
+            () if is_workspace(&path) => shell.open(&path).await,
+            () => Err(wording::not_a_workspace(&path)),
+        }
+    };
+    shell.report(open).await;
 }
 
 /// Empty as the person sees it: file managers and Git leave hidden files.

@@ -1,11 +1,13 @@
 //! Native dialogs, which no page content can draw over or answer.
 
+mod warning;
+
 use std::path::PathBuf;
 
 use async_trait::async_trait;
 use docket_protocol::{Consent, Host, Problem};
 use tauri::{AppHandle, Wry};
-use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, MessageDialogButtons, MessageDialogKind, MessageDialogResult};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 use tokio::sync::oneshot;
 
 use crate::{opener, window, wording};
@@ -32,21 +34,11 @@ pub struct Warning {
     pub yes: &'static str,
 }
 
-pub async fn ask(handle: &AppHandle, Warning { title, text, no, yes }: Warning) -> bool {
+pub async fn ask(handle: &AppHandle, question: Warning) -> bool {
     let Some(parent) = window::once_created(handle).await else { return false };
-    // On every system Enter presses the first button, and Escape or closing counts as the last.
-    // The question can appear while the person is typing, so only the middle is safe for "yes".
-    let buttons = MessageDialogButtons::YesNoCancelCustom(no.into(), yes.into(), wording::CANCEL.into());
     let (sender, answer) = oneshot::channel();
-    handle
-        .dialog()
-        .message(text)
-        .title(title)
-        .kind(MessageDialogKind::Warning)
-        .buttons(buttons)
-        .parent(&parent)
-        .show_with_result(|pressed| drop(sender.send(pressed)));
-    matches!(answer.await, Ok(MessageDialogResult::Custom(label)) if label == yes)
+    handle.run_on_main_thread(move || warning::show(&parent, question, sender)).ok();
+    answer.await.unwrap_or(false)
 }
 
 /// `None` if the person picked nothing.
@@ -56,13 +48,26 @@ pub async fn pick_folder(handle: &AppHandle) -> Option<PathBuf> {
     answer.await.ok()??.into_path().ok()
 }
 
-/// `None` if the person picked nothing. The dialog itself asks before a file is replaced.
-pub async fn pick_export_file(handle: &AppHandle, kind: &str, extension: &str) -> Option<PathBuf> {
+/// `None` if the person picked nothing.
+pub async fn pick_file(handle: &AppHandle, title: &str, kind: &str, extension: &str) -> Option<PathBuf> {
     let (sender, answer) = oneshot::channel();
-    file_dialog(handle, wording::EXPORT_CHANGES)
+    file_dialog(handle, title).await?.add_filter(kind, &[extension]).pick_file(|file| drop(sender.send(file)));
+    answer.await.ok()??.into_path().ok()
+}
+
+/// `None` if the person picked nothing. The dialog itself asks before a file is replaced.
+pub async fn pick_new_file(
+    handle: &AppHandle,
+    title: &str,
+    name: &str,
+    kind: &str,
+    extension: &str,
+) -> Option<PathBuf> {
+    let (sender, answer) = oneshot::channel();
+    file_dialog(handle, title)
         .await?
         .add_filter(kind, &[extension])
-        .set_file_name(format!("{}.{extension}", wording::EXPORT_FILE))
+        .set_file_name(format!("{name}.{extension}"))
         .save_file(|file| drop(sender.send(file)));
     answer.await.ok()??.into_path().ok()
 }

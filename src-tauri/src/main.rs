@@ -2,39 +2,35 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod attention;
 mod commands;
 mod console;
 mod dialogs;
+mod handover;
+mod instance;
 mod ipc;
 mod leaving;
 #[cfg(target_os = "linux")]
 mod linux;
+mod menu;
 mod opener;
 mod practice;
 mod shell;
 mod stage;
+mod updates;
 mod window;
 mod wording;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Parser;
 use docket_protocol::Problem;
 use tauri::{Manager, RunEvent};
 
+use crate::instance::Arguments;
 use crate::shell::Shell;
 
 /// Every step is already on disk, so a slow service is no reason to linger after the window has gone.
 const EXIT_LIMIT: Duration = Duration::from_secs(3);
-
-#[derive(Parser)]
-#[command(version, about)]
-struct Arguments {
-    /// Open this workspace folder instead of the last one
-    #[arg(long, value_name = "DIR")]
-    workspace: Option<PathBuf>,
-}
 
 fn main() {
     let arguments: Arguments = console::arguments();
@@ -50,26 +46,40 @@ fn main() {
         }
     }
 
+    let mut context = tauri::generate_context!();
+    updates::configure(context.config_mut());
     let app = tauri::Builder::default()
+        // First, so that a second start ends before it has touched anything.
+        .plugin(instance::plugin(context.config_mut()))
+        .plugin(window::place_keeper())
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(tauri::generate_handler![ipc::engine, ipc::app, ipc::subscribe])
         .setup(|app| {
             let shell = Shell::new(app.handle().clone());
             app.manage(shell.clone());
             // The workspace opens while the window is being built, since each takes a moment.
-            shell.begin(arguments.workspace);
+            let asked = arguments.workspace.or(arguments.file).or_else(|| shell.policy.workspace.clone());
+            let file = asked.clone().filter(|path| instance::is_file(path));
+            // Whoever refuses a file is left in their last workspace.
+            shell.begin(asked.filter(|_| file.is_none()));
             // Tauri would turn an error from here into a panic.
-            window::create(&shell).unwrap_or_else(|error| give_up(wording::no_window(error)));
-            if cfg!(target_os = "macos") {
-                // If this fails, the standard menu stays, and the outbox is on disk all the same.
-                leaving::ask_before_menu_quits(app.handle()).ok();
+            let shown = menu::create(&shell).and_then(|()| window::create(&shell));
+            shown.unwrap_or_else(|error| give_up(wording::no_window(error)));
+            updates::begin(&shell);
+            if file.is_some() {
+                instance::bring_forward(app.handle(), file);
             }
             Ok(())
         })
-        .build(tauri::generate_context!())
+        .build(context)
         .unwrap_or_else(|error| give_up(wording::no_window(error)));
 
     app.run(|app, event| {
+        // The Finder hands over a file in this way, and not as an argument.
+        #[cfg(target_os = "macos")]
+        if let RunEvent::Opened { urls } = &event {
+            instance::bring_forward(app, urls.iter().find_map(|url| url.to_file_path().ok()));
+        }
         if let RunEvent::Exit = event {
             let shell = app.state::<Shell>();
             tauri::async_runtime::block_on(async { tokio::time::timeout(EXIT_LIMIT, shell.close()).await.ok() });

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use docket_engine::{Engine, Options, Vault};
-use docket_protocol::{AppView, OpenWorkspace, Problem, RecentWorkspace};
-use docket_workspace::{DataFolder, Preferences, Variables, Workspace};
+use docket_engine::{Engine, Options, Vault, logbook};
+use docket_protocol::{AppView, OpenWorkspace, Problem, RecentWorkspace, Updates};
+use docket_workspace::{DataFolder, Policy, Preferences, Variables, Workspace};
 use tauri::AppHandle;
 
 use crate::dialogs::NativeHost;
 use crate::leaving::{self, Leaving};
 use crate::practice::Sidecar;
 use crate::stage::Stage;
-use crate::wording;
+use crate::{attention, menu, wording};
 
 const RECENT_WORKSPACES: usize = 8;
 
@@ -22,6 +22,7 @@ const RECENT_WORKSPACES: usize = 8;
 pub struct Shell {
     pub handle: AppHandle,
     pub stage: Stage,
+    pub policy: Policy,
     /// Without a data folder the window still opens, to say why nothing else will.
     storage: Result<Storage, Problem>,
     /// Locked for the whole of a switch, so that switches take turns.
@@ -57,19 +58,22 @@ impl Session {
 
 impl Shell {
     pub fn new(handle: AppHandle) -> Self {
-        let data = DataFolder::locate();
+        let (data, policy) = (DataFolder::locate(), Policy::of_machine());
+        data.iter().for_each(|data| logbook::start("the window", data, &policy));
         let preferences = data.as_ref().map(DataFolder::preferences).unwrap_or_default();
         let view = AppView {
             open: None,
             recent: preferences.recent,
             theme: preferences.theme,
             version: handle.package_info().version.to_string(),
+            updates: Updates::Off,
             data_folder: data.as_ref().map(|data| data.path().display().to_string()).unwrap_or_default(),
-            problem: data.as_ref().err().cloned(),
+            problem: data.as_ref().err().or(policy.problem.as_ref()).cloned(),
         };
         Self {
             handle,
             stage: Stage::new(view),
+            policy,
             storage: data.map(|data| Storage { vault: Vault::open(data.secrets()), data }),
             session: Arc::default(),
             engine: Arc::default(),
@@ -115,7 +119,17 @@ impl Shell {
 
     /// For a failure that no command waits to hear of.
     pub fn show_problem(&self, problem: Problem) {
+        logbook::problem(&problem);
         self.stage.update(|view| view.problem = Some(problem));
+    }
+
+    /// Shows the problem, if any, of work that no command waits for.
+    pub async fn report(&self, work: impl Future<Output = Result<(), Problem>>) {
+        // The page notices a problem by its arrival, also when it is the same as the last.
+        self.stage.update(|view| view.problem = None);
+        if let Err(problem) = work.await {
+            self.show_problem(problem);
+        }
     }
 
     pub async fn open(&self, folder: &Path) -> Result<(), Problem> {
@@ -128,6 +142,19 @@ impl Shell {
 
     pub async fn close(&self) {
         self.end(&mut *self.session.lock().await).await;
+    }
+
+    /// Waits, however long it takes, for the answer to any change that has left. If `work` fails, the workspace opens
+    /// again.
+    pub async fn with_workspace_closed(&self, work: impl FnOnce() -> Result<(), Problem>) -> Result<(), Problem> {
+        let mut session = self.session.lock().await;
+        let folder = session.as_ref().map(|open| open.root.clone());
+        self.end(&mut session).await;
+        let outcome = work();
+        if let Some(folder) = folder.filter(|_| outcome.is_err()) {
+            self.switch(&mut session, &folder).await?;
+        }
+        outcome
     }
 
     pub fn save_preferences(&self, change: impl FnOnce(&mut Preferences)) -> Result<(), Problem> {
@@ -187,9 +214,10 @@ impl Shell {
             data,
             // Nothing that is done for practice may reach a live service.
             environment: if practice { environment.without_connections() } else { environment },
+            policy: self.policy.clone(),
             host: Arc::new(NativeHost(self.handle.clone())),
             vault,
-            events: self.stage.events_of(opening),
+            events: attention::watch(self.handle.clone(), self.stage.events_of(opening)),
         })
         .await?;
 
@@ -211,6 +239,7 @@ impl Shell {
             view.recent = recent;
             view.problem = remembered.err();
         });
+        menu::refresh(self);
         if let Some(previous) = session.replace(Session { root, id, engine, sidecar }) {
             previous.close().await;
         }
@@ -231,6 +260,7 @@ impl Shell {
                 view.open = None;
                 view.problem = opened.clone().err();
             });
+            menu::refresh(self);
         }
         opened
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use docket_protocol::{AppView, Event};
+use docket_protocol::{AppView, Event, MenuAction};
 use tauri::ipc::Channel;
 
 #[derive(Clone)]
@@ -32,6 +32,10 @@ impl Stage {
         let mut inner = self.lock();
         change(&mut inner.view);
         inner.send(Event::App { app: inner.view.clone() });
+    }
+
+    pub fn pass_on(&self, action: MenuAction) {
+        self.lock().send(Event::Menu { action });
     }
 
     /// Passes an engine's events on only while its workspace is the one shown. The page reads a

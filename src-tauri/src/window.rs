@@ -1,9 +1,12 @@
 //! The native window, which shows Docket's own pages and nothing else.
 
 use docket_protocol::Theme;
+use docket_workspace::DataFolder;
+use tauri::plugin::TauriPlugin;
 use tauri::webview::NewWindowResponse;
 use tauri::window::Color;
-use tauri::{AppHandle, DragDropEvent, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent};
+use tauri::{AppHandle, DragDropEvent, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
+use tauri_plugin_window_state::{AppHandleExt, StateFlags, WindowExt};
 use tokio::sync::oneshot;
 use url::Url;
 
@@ -11,6 +14,26 @@ use crate::shell::Shell;
 use crate::{commands, leaving};
 
 const LABEL: &str = "main";
+const PLACE: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
+const ZOOM_STEP: f64 = 1.1;
+const ZOOM_STEPS: (i8, i8) = (-4, 7);
+
+/// Keeps the window's size and place in the data folder.
+pub fn place_keeper() -> TauriPlugin<Wry> {
+    let keeper = tauri_plugin_window_state::Builder::new().with_state_flags(PLACE).skip_initial_state(LABEL);
+    match DataFolder::locate() {
+        // The plugin joins this to a folder of its own, which a full path replaces.
+        Ok(data) => keeper.with_filename(data.path().join("window.json").to_string_lossy()).build(),
+        Err(_) => keeper.build(),
+    }
+}
+
+/// The plugin does so by itself when Docket ends in the usual way.
+pub fn remember_place(handle: &AppHandle) {
+    let saved = handle.clone();
+    // On another thread it would hold a lock that the window's events wait for.
+    handle.run_on_main_thread(move || drop(saved.save_window_state(PLACE))).ok();
+}
 
 pub fn create(shell: &Shell) -> tauri::Result<()> {
     let mut builder = WebviewWindowBuilder::new(&shell.handle, LABEL, WebviewUrl::default())
@@ -37,6 +60,11 @@ pub fn create(shell: &Shell) -> tauri::Result<()> {
     }
     let window = builder.build()?;
     paint(&window, window.theme()?)?;
+    // If this fails, the window has its usual size.
+    window.restore_state(PLACE).ok();
+    if let Some(steps) = shell.data().ok().map(|data| data.preferences().zoom).filter(|&steps| steps != 0) {
+        window.set_zoom(zoom_factor(steps))?;
+    }
 
     let (shell, painted) = (shell.clone(), window.clone());
     window.on_window_event(move |event| match event {
@@ -75,6 +103,21 @@ pub fn set_theme(handle: &AppHandle, theme: Theme) -> tauri::Result<()> {
     let window = handle.get_webview_window(LABEL).ok_or(tauri::Error::WindowNotFound)?;
     window.set_theme(native(theme))?;
     paint(&window, window.theme()?)
+}
+
+pub fn zoom(shell: &Shell, change: impl FnOnce(i8) -> i8) {
+    let Some(window) = shell.handle.get_webview_window(LABEL) else { return };
+    let saved = shell.save_preferences(|preferences| {
+        preferences.zoom = change(preferences.zoom).clamp(ZOOM_STEPS.0, ZOOM_STEPS.1);
+        window.set_zoom(zoom_factor(preferences.zoom)).ok();
+    });
+    if let Err(problem) = saved {
+        shell.show_problem(problem);
+    }
+}
+
+fn zoom_factor(steps: i8) -> f64 {
+    ZOOM_STEP.powi(steps.clamp(ZOOM_STEPS.0, ZOOM_STEPS.1).into())
 }
 
 fn native(theme: Theme) -> Option<tauri::Theme> {

@@ -9,7 +9,7 @@ export type AnswerState = "streaming" | "complete" | "incomplete";
 /**
  * What the window does by itself, with or without an open workspace.
  */
-export type AppCommand = { "name": "app", "input": Record<symbol, never> } | { "name": "open_practice", "input": Record<symbol, never> } | { "name": "reset_practice", "input": Record<symbol, never> } | { "name": "practice_switches", "input": Record<symbol, never> } | { "name": "set_practice_switch", "input": { switch: PracticeSwitch, on: boolean, } } | { "name": "open_own_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace", "input": Record<symbol, never> } | { "name": "open_recent", "input": { folder: string, } } | { "name": "set_theme", "input": { theme: Theme, } } | { "name": "open_link", "input": { url: string, } } | { "name": "show_folder", "input": { folder: Folder, } } | { "name": "save_export", "input": { format: ExportFormat, text: string, } };
+export type AppCommand = { "name": "app", "input": Record<symbol, never> } | { "name": "open_practice", "input": Record<symbol, never> } | { "name": "reset_practice", "input": Record<symbol, never> } | { "name": "practice_switches", "input": Record<symbol, never> } | { "name": "set_practice_switch", "input": { switch: PracticeSwitch, on: boolean, } } | { "name": "open_own_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace_file", "input": Record<symbol, never> } | { "name": "export_workspace", "input": Record<symbol, never> } | { "name": "check_for_update", "input": Record<symbol, never> } | { "name": "install_update", "input": Record<symbol, never> } | { "name": "open_recent", "input": { folder: string, } } | { "name": "set_theme", "input": { theme: Theme, } } | { "name": "open_link", "input": { url: string, } } | { "name": "show_folder", "input": { folder: Folder, } } | { "name": "diagnostics", "input": Record<symbol, never> } | { "name": "save_export", "input": { format: ExportFormat, text: string, } };
 
 /**
  * Each command's reply, by name. It exists only to be turned into TypeScript.
@@ -38,11 +38,31 @@ open_own_workspace: null,
 /**
  * Asks for a folder in a native dialog, and opens it.
  */
-pick_workspace: null, open_recent: null, set_theme: null,
+pick_workspace: null,
+/**
+ * Asks for a `.docket` file in a native dialog, shows there what it names, and opens it after a yes.
+ */
+pick_workspace_file: null,
+/**
+ * Asks in a native dialog where to save the open workspace as a `.docket` file. `None` if nothing was picked.
+ */
+export_workspace: ExportedWorkspace | null,
+/**
+ * Asks the feed now. The outcome is in the view's `updates`.
+ */
+check_for_update: null,
+/**
+ * Downloads and verifies the version on offer, closes the workspace, installs it and starts Docket again.
+ */
+install_update: null, open_recent: null, set_theme: null,
 /**
  * Opens an `http`, `https` or `mailto` link outside the window.
  */
 open_link: null, show_folder: null,
+/**
+ * A report for whoever helps the person. It holds no key, no message and no record.
+ */
+diagnostics: string,
 /**
  * Asks in a native dialog where to save what `export_changes` gave. Gives the file, unless none was picked.
  */
@@ -56,7 +76,7 @@ open: OpenWorkspace | null,
 /**
  * Newest first, without the practice workspace.
  */
-recent: Array<RecentWorkspace>, theme: Theme, version: string, data_folder: string,
+recent: Array<RecentWorkspace>, theme: Theme, version: string, updates: Updates, data_folder: string,
 /**
  * Why the last workspace that was asked for at start, or dropped on the window, did not open.
  */
@@ -169,7 +189,7 @@ export type ChoiceOption = { value: string, label: string, };
 /**
  * What the engine does in the open workspace.
  */
-export type Command = { "name": "list_conversations", "input": Record<symbol, never> } | { "name": "open_conversation", "input": { conversation: ConversationId, } } | { "name": "rename_conversation", "input": { conversation: ConversationId, title: string, } } | { "name": "delete_conversation", "input": { conversation: ConversationId, } } | { "name": "draft", "input": { conversation: ConversationId | null, } } | { "name": "save_draft", "input": { conversation: ConversationId | null, text: string, } } | { "name": "call_detail", "input": { conversation: ConversationId, call: string, } } | { "name": "send", "input": { conversation: ConversationId | null, text: string, attachments: Array<Attachment>, } } | { "name": "stop", "input": { conversation: ConversationId, } } | { "name": "go_on", "input": { conversation: ConversationId, } } | { "name": "decide", "input": { conversation: ConversationId, approve: Array<ChangeId>, decline: Array<ChangeId>, reason: string | null, } } | { "name": "confirm_read", "input": { conversation: ConversationId, call: string, only_reads: boolean, } } | { "name": "approve_read", "input": { conversation: ConversationId, call: string, approved: boolean, } } | { "name": "list_changes", "input": { before: ChangeId | null, most: number, } } | { "name": "changes_needing_person", "input": Record<symbol, never> } | { "name": "outbox", "input": Record<symbol, never> } | { "name": "changes_of_sheet", "input": { sheet: EntryId, } } | { "name": "send_outbox", "input": Record<symbol, never> } | { "name": "approve_change", "input": { change: ChangeId, } } | { "name": "drop_change", "input": { change: ChangeId, } } | { "name": "correct", "input": { change: ChangeId, field: string, text: string, } } | { "name": "review_again", "input": { change: ChangeId, } } | { "name": "undo", "input": { changes: Array<ChangeId>, conversation: ConversationId | null, } } | { "name": "repeat", "input": { change: ChangeId, } } | { "name": "check_again", "input": { change: ChangeId, } } | { "name": "dismiss", "input": { change: ChangeId, } } | { "name": "export_changes", "input": { changes: Array<ChangeId> | null, format: ExportFormat, } } | { "name": "list_records", "input": Record<symbol, never> } | { "name": "open_record", "input": { record: RecordId, } } | { "name": "refresh_record", "input": { record: RecordId, } } | { "name": "pin_record", "input": { record: RecordId, pinned: boolean, } } | { "name": "edit_record", "input": { record: RecordId, values: { [key in string]: JsonValue }, } } | { "name": "runnable_tools", "input": Record<symbol, never> } | { "name": "tool_form", "input": { connection: string, tool: string, } } | { "name": "run_tool", "input": { conversation: ConversationId | null, connection: string, tool: string, values: { [key in string]: JsonValue }, } } | { "name": "workspace", "input": Record<symbol, never> } | { "name": "instructions", "input": Record<symbol, never> } | { "name": "save_instructions", "input": { base: string, text: string, } } | { "name": "instruction_versions", "input": Record<symbol, never> } | { "name": "save_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "try_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "test_model", "input": { name: string, } } | { "name": "remove_model", "input": { name: string, } } | { "name": "choose_model", "input": { name: string, } } | { "name": "sign_in_model", "input": { name: string, } } | { "name": "cancel_model_sign_in", "input": Record<symbol, never> } | { "name": "sign_out_model", "input": { name: string, } } | { "name": "find_local_models", "input": Record<symbol, never> } | { "name": "save_connection", "input": { previous: string | null, form: ConnectionForm, } } | { "name": "remove_connection", "input": { connection: string, } } | { "name": "set_profile", "input": { connection: string, profile: Profile, } } | { "name": "set_disabled", "input": { connection: string, disabled: boolean, } } | { "name": "mark_as_reads", "input": { connection: string, tools: Array<string>, only_reads: boolean, } } | { "name": "sign_in", "input": { connection: string, } } | { "name": "cancel_sign_in", "input": { connection: string, } } | { "name": "sign_out", "input": { connection: string, } } | { "name": "switch_account", "input": { connection: string, } } | { "name": "provide_secret", "input": { connection: string, name: string | null, value: string, } } | { "name": "test_connection", "input": { connection: string, } } | { "name": "connection_log", "input": { connection: string, } } | { "name": "always_allow", "input": { change: ChangeId, } } | { "name": "always_review", "input": { connection: string, tool: string, } } | { "name": "answer_question", "input": { connection: string, question: QuestionId, reply: QuestionReply, } } | { "name": "fill_prompt", "input": { connection: string, prompt: string, blanks: { [key in string]: string }, } } | { "name": "list_resources", "input": { connection: string, } } | { "name": "read_resource", "input": { connection: string, uri: string, } } | { "name": "importable_apps", "input": Record<symbol, never> } | { "name": "preview_import", "input": { from: ImportFrom, } } | { "name": "import_connections", "input": { from: ImportFrom, names: Array<string>, } };
+export type Command = { "name": "list_conversations", "input": Record<symbol, never> } | { "name": "open_conversation", "input": { conversation: ConversationId, } } | { "name": "earlier_turns", "input": { conversation: ConversationId, up_to: EntryId, } } | { "name": "rename_conversation", "input": { conversation: ConversationId, title: string, } } | { "name": "delete_conversation", "input": { conversation: ConversationId, } } | { "name": "draft", "input": { conversation: ConversationId | null, } } | { "name": "save_draft", "input": { conversation: ConversationId | null, text: string, } } | { "name": "call_detail", "input": { conversation: ConversationId, call: string, } } | { "name": "send", "input": { conversation: ConversationId | null, text: string, attachments: Array<Attachment>, } } | { "name": "stop", "input": { conversation: ConversationId, } } | { "name": "go_on", "input": { conversation: ConversationId, } } | { "name": "decide", "input": { conversation: ConversationId, approve: Array<ChangeId>, decline: Array<ChangeId>, reason: string | null, } } | { "name": "confirm_read", "input": { conversation: ConversationId, call: string, only_reads: boolean, } } | { "name": "approve_read", "input": { conversation: ConversationId, call: string, approved: boolean, } } | { "name": "list_changes", "input": { before: ChangeId | null, most: number, } } | { "name": "changes_needing_person", "input": Record<symbol, never> } | { "name": "outbox", "input": Record<symbol, never> } | { "name": "changes_of_sheet", "input": { sheet: EntryId, } } | { "name": "send_outbox", "input": Record<symbol, never> } | { "name": "approve_change", "input": { change: ChangeId, } } | { "name": "drop_change", "input": { change: ChangeId, } } | { "name": "correct", "input": { change: ChangeId, field: string, text: string, } } | { "name": "review_again", "input": { change: ChangeId, } } | { "name": "undo", "input": { changes: Array<ChangeId>, conversation: ConversationId | null, } } | { "name": "repeat", "input": { change: ChangeId, } } | { "name": "check_again", "input": { change: ChangeId, } } | { "name": "dismiss", "input": { change: ChangeId, } } | { "name": "export_changes", "input": { changes: Array<ChangeId> | null, format: ExportFormat, } } | { "name": "list_records", "input": Record<symbol, never> } | { "name": "open_record", "input": { record: RecordId, } } | { "name": "refresh_record", "input": { record: RecordId, } } | { "name": "pin_record", "input": { record: RecordId, pinned: boolean, } } | { "name": "edit_record", "input": { record: RecordId, values: { [key in string]: JsonValue }, } } | { "name": "runnable_tools", "input": Record<symbol, never> } | { "name": "tool_form", "input": { connection: string, tool: string, } } | { "name": "run_tool", "input": { conversation: ConversationId | null, connection: string, tool: string, values: { [key in string]: JsonValue }, } } | { "name": "workspace", "input": Record<symbol, never> } | { "name": "instructions", "input": Record<symbol, never> } | { "name": "save_instructions", "input": { base: string, text: string, } } | { "name": "instruction_versions", "input": Record<symbol, never> } | { "name": "save_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "try_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "test_model", "input": { name: string, } } | { "name": "remove_model", "input": { name: string, } } | { "name": "choose_model", "input": { name: string, } } | { "name": "sign_in_model", "input": { name: string, } } | { "name": "cancel_model_sign_in", "input": Record<symbol, never> } | { "name": "sign_out_model", "input": { name: string, } } | { "name": "find_local_models", "input": Record<symbol, never> } | { "name": "save_connection", "input": { previous: string | null, form: ConnectionForm, } } | { "name": "remove_connection", "input": { connection: string, } } | { "name": "set_profile", "input": { connection: string, profile: Profile, } } | { "name": "set_disabled", "input": { connection: string, disabled: boolean, } } | { "name": "mark_as_reads", "input": { connection: string, tools: Array<string>, only_reads: boolean, } } | { "name": "sign_in", "input": { connection: string, } } | { "name": "cancel_sign_in", "input": { connection: string, } } | { "name": "sign_out", "input": { connection: string, } } | { "name": "switch_account", "input": { connection: string, } } | { "name": "provide_secret", "input": { connection: string, name: string | null, value: string, } } | { "name": "test_connection", "input": { connection: string, } } | { "name": "connection_log", "input": { connection: string, } } | { "name": "always_allow", "input": { change: ChangeId, } } | { "name": "always_review", "input": { connection: string, tool: string, } } | { "name": "answer_question", "input": { connection: string, question: QuestionId, reply: QuestionReply, } } | { "name": "fill_prompt", "input": { connection: string, prompt: string, blanks: { [key in string]: string }, } } | { "name": "list_resources", "input": { connection: string, } } | { "name": "read_resource", "input": { connection: string, uri: string, } } | { "name": "importable_apps", "input": Record<symbol, never> } | { "name": "preview_import", "input": { from: ImportFrom, } } | { "name": "import_connections", "input": { from: ImportFrom, names: Array<string>, } };
 
 export type ConnectionForm = { name: string, address: Address, preset: string | null, auth: AuthKind,
 /**
@@ -214,9 +234,9 @@ export type ConversationSummary = { id: ConversationId, title: string, updated_a
 
 export type ConversationView = { summary: ConversationSummary,
 /**
- * In order of id.
+ * As in a [`Page`].
  */
-items: Array<Item>, };
+items: Array<Item>, earlier: EntryId | null, };
 
 /**
  * A governed service blocked a call. It ends the turn.
@@ -271,9 +291,18 @@ export type EntryId = number;
  * What happened, sent after it is stored. Each event replaces what it names, so events that arrive
  * while a view is being fetched can be played over that view.
  */
-export type Event = { "type": "app", app: AppView, } | { "type": "workspace", workspace: WorkspaceView, } | { "type": "instructions", text: string, } | { "type": "conversation", summary: ConversationSummary, } | { "type": "conversation_deleted", conversation: ConversationId, } | { "type": "item", conversation: ConversationId, item: Item, } | { "type": "call", conversation: ConversationId, entry: EntryId, call: CallView, } | { "type": "change", change: RecordedChange, } | { "type": "streamed", conversation: ConversationId, entry: EntryId, part: AnswerPart, text: string, from: number, blocks: Array<string>, } | { "type": "problem", problem: Problem, };
+export type Event = { "type": "app", app: AppView, } | { "type": "menu", action: MenuAction, } | { "type": "workspace", workspace: WorkspaceView, } | { "type": "instructions", text: string, } | { "type": "conversation", summary: ConversationSummary, } | { "type": "conversation_deleted", conversation: ConversationId, } | { "type": "item", conversation: ConversationId, item: Item, } | { "type": "call", conversation: ConversationId, entry: EntryId, call: CallView, } | { "type": "change", change: RecordedChange, } | { "type": "streamed", conversation: ConversationId, entry: EntryId, part: AnswerPart, text: string, from: number, blocks: Array<string>, } | { "type": "problem", problem: Problem, };
 
 export type ExportFormat = "csv" | "json";
+
+/**
+ * A `.docket` file that was written.
+ */
+export type ExportedWorkspace = { file: string,
+/**
+ * In words, one thing each.
+ */
+left_out: Array<string>, };
 
 export type Fact = { label: string, text: string, };
 
@@ -385,7 +414,25 @@ export type LocalModel = {
  */
 server: string, form: ModelForm, };
 
+/**
+ * One rule of the policy, in words.
+ */
+export type Lock = {
+/**
+ * "Updates".
+ */
+subject: string,
+/**
+ * In whole sentences.
+ */
+rule: string, };
+
 export type LogLine = { at: Timestamp, text: string, };
+
+/**
+ * An item of the native menu that the page carries out.
+ */
+export type MenuAction = "new_conversation" | "open_file" | "open_folder" | "export_workspace" | "settings" | "practice" | "check_for_update";
 
 export type ModelApi = "chat" | "responses" | "messages";
 
@@ -433,6 +480,19 @@ export type OpenWorkspace = {
 opening: number, folder: string, practice: boolean, };
 
 /**
+ * Whole turns of a conversation. It is read a page at a time, so that its length does not slow its opening.
+ */
+export type Page = {
+/**
+ * In order of id.
+ */
+items: Array<Item>,
+/**
+ * Where the turns before these end, if there are any.
+ */
+earlier: EntryId | null, };
+
+/**
  * A piece of a document that a search found.
  */
 export type Passage = { title: string,
@@ -461,6 +521,19 @@ export type Piece = { kind: PieceKind, text: string,
 markup: boolean, };
 
 export type PieceKind = "same" | "removed" | "added";
+
+/**
+ * It decides only what is offered. The engine refuses the rest whatever the window sends.
+ */
+export type PolicyView = { file: string, locks: Array<Lock>, max_profile: Profile, remote_agents: boolean, local_models: boolean, commands: boolean, always_allow: boolean,
+/**
+ * Whether the person may say of any tool that it only reads, and not just of one whose name says so.
+ */
+any_read_mark: boolean,
+/**
+ * The names of the workspace's models that it rules out.
+ */
+forbidden_models: Array<string>, };
 
 /**
  * What can be made to go wrong in the practice workspace.
@@ -606,7 +679,15 @@ export type Replies = {
 /**
  * Newest first.
  */
-list_conversations: Array<ConversationSummary>, open_conversation: ConversationView, rename_conversation: null,
+list_conversations: Array<ConversationSummary>,
+/**
+ * Its latest turns.
+ */
+open_conversation: ConversationView,
+/**
+ * The turns that end where a page's `earlier` points.
+ */
+earlier_turns: Page, rename_conversation: null,
 /**
  * Stops it first. The changes that it sent stay on record.
  */
@@ -869,6 +950,8 @@ needs_approval: boolean, };
  */
 export type Turn = { "type": "idle" } | { "type": "connecting" } | { "type": "answering" } | { "type": "retrying", until: Timestamp, problem: Problem, } | { "type": "calling" } | { "type": "waiting" };
 
+export type Updates = { "type": "off" } | { "type": "none_known" } | { "type": "offered", version: string, };
+
 /**
  * The tokens of one request, as the provider counted them.
  */
@@ -891,6 +974,10 @@ active_model: string | null, connections: Array<ConnectionView>,
  * The services that can be picked when adding a connection.
  */
 services: Array<KnownService>, skills: Array<SkillView>,
+/**
+ * `None` on a computer that has none.
+ */
+policy: PolicyView | null,
 /**
  * Broken files and a missing keychain.
  */

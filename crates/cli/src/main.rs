@@ -3,7 +3,9 @@
 mod activity;
 mod ask;
 mod changes;
+mod diagnostics;
 mod doctor;
+mod handover;
 mod ledger;
 mod outcome;
 mod question;
@@ -19,6 +21,7 @@ mod workspace;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+use docket_engine::{DataFolder, Policy, logbook};
 use docket_protocol::{ChangeId, Problem, ProblemKind};
 
 use crate::turn::Run;
@@ -32,7 +35,7 @@ use crate::workspace::{Located, Opened};
 )]
 struct Arguments {
     /// The workspace folder. Naming it allows its commands to run and its keys to be sent.
-    /// [default: this folder if it is a workspace, else the one last open in the app]
+    /// [default: the one that the policy names, else this folder if it is a workspace, else the one last open in the app]
     #[arg(long, global = true, value_name = "DIR")]
     workspace: Option<PathBuf>,
     #[command(subcommand)]
@@ -45,8 +48,10 @@ enum Command {
     Ask(ask::Ask),
     /// List the tools that the model is offered, one a line
     Tools,
-    /// Check the files, models, sign-ins, connections and keychain
+    /// Check the policy, files, models, sign-ins, connections and keychain
     Doctor,
+    /// Print a report for whoever helps you. It holds no key, no message and no record
+    Diagnostics,
     /// List the changes on record, newest first
     Changes {
         /// As a JSON array, with every value before and after
@@ -67,6 +72,13 @@ enum Command {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<i64>,
     },
+    /// Save the workspace as one file for colleagues, without its secrets
+    Export {
+        /// Such as team.docket
+        file: PathBuf,
+    },
+    /// List the hosts and commands that a .docket file names, and open nothing
+    Preview { file: PathBuf },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,15 +107,21 @@ async fn main() {
 }
 
 async fn run(Arguments { workspace, command }: Arguments) -> Result<Exit, Problem> {
-    let located = Located::find(workspace)?;
+    let (data, policy) = (DataFolder::locate()?, Policy::of_machine());
+    logbook::start("docket-cli", &data, &policy);
+    let locate = || Located::find(workspace.clone(), data.clone(), policy.clone());
     match command {
-        Command::Ask(ask) => with_conversations(located, async |run| ask.run(run).await).await,
-        Command::Undo(undo) => with_conversations(located, async |run| undo.run(run).await).await,
-        Command::Tools => inspect(located, tools::list).await,
-        Command::Doctor => inspect(located, doctor::check).await,
-        Command::Changes { json } => changes::list(&located.folder, &located.data, json),
-        Command::Cancel { ids } => changes::cancel(&located.folder, &located.data, &change_ids(ids)),
-        Command::Dismiss { ids } => changes::dismiss(&located.folder, &located.data, &change_ids(ids)),
+        Command::Ask(ask) => with_conversations(locate()?, async |run| ask.run(run).await).await,
+        Command::Undo(undo) => with_conversations(locate()?, async |run| undo.run(run).await).await,
+        Command::Tools => inspect(locate()?, tools::list).await,
+        Command::Doctor if !doctor::check_machine(&policy) => Ok(Exit::BadSetup),
+        Command::Doctor => inspect(locate()?, doctor::check).await,
+        Command::Diagnostics => Ok(diagnostics::print(locate(), &data, &policy).await),
+        Command::Changes { json } => changes::list(&locate()?.folder, &data, json),
+        Command::Cancel { ids } => changes::cancel(&locate()?.folder, &data, &change_ids(ids)),
+        Command::Dismiss { ids } => changes::dismiss(&locate()?.folder, &data, &change_ids(ids)),
+        Command::Export { file } => handover::export(&locate()?.folder, &file),
+        Command::Preview { file } => handover::preview(&file, &data),
     }
 }
 

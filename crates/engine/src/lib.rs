@@ -4,9 +4,12 @@ mod carry_over;
 mod change_view;
 mod changes;
 mod conversations;
+mod diagnostics;
 mod forms;
 pub mod history;
+pub mod logbook;
 mod outbox;
+mod retention;
 mod services;
 mod settings;
 mod turn;
@@ -16,20 +19,21 @@ mod wording;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use docket_auth::Consents;
+use docket_auth::Http;
 use docket_gate::Gate;
 use docket_mcp::{Connections, Surroundings};
 use docket_protocol::{Event, Host, Problem};
 use docket_store::Store;
-use docket_workspace::Workspace;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use changes::Record;
-pub use docket_auth::Vault;
+pub use diagnostics::diagnostics;
+pub use docket_auth::{Consents, Vault, is_loopback, usual_proxy};
 pub use docket_gate::alias;
-pub use docket_workspace::{DataFolder, Variables, is_workspace};
+pub use docket_workspace::{DataFolder, Policy, Variables, Workspace, handover, is_workspace};
 
+use crate::logbook::Logbook;
 use crate::outbox::Couriers;
 use crate::settings::Settings;
 use crate::turn::Turns;
@@ -39,6 +43,7 @@ pub struct Options {
     pub data: DataFolder,
     /// Fills the gaps in the workspace's `.env`.
     pub environment: Variables,
+    pub policy: Policy,
     pub host: Arc<dyn Host>,
     pub vault: Vault,
     /// Another workspace, whose models are offered ahead of scripted ones.
@@ -54,11 +59,14 @@ pub struct Engine(Arc<Parts>);
 struct Parts {
     settings: Settings,
     store: Store,
+    /// Set for the first run after a damaged store was repaired.
+    repair_notice: Option<Problem>,
     connections: Connections,
     gate: Gate,
     turns: Turns,
     couriers: Couriers,
-    http: reqwest::Client,
+    http: Http,
+    logbook: Logbook,
     vault: Vault,
     consents: Consents,
     host: Arc<dyn Host>,
@@ -70,13 +78,16 @@ struct Parts {
 impl Engine {
     /// Returns without waiting for any service. They connect in the background.
     pub async fn open(options: Options) -> Result<Self, Problem> {
+        options.policy.check()?;
         let workspace = Workspace::load(&options.folder, &options.environment)?;
         let store = Store::open(&options.data.database(&workspace.id))?;
-        Self::start(options, workspace, store)
+        let data = options.data.clone();
+        Self::start(options, workspace, store).inspect(|engine| engine.mind_retention(data))
     }
 
     /// Opens the workspace without its conversations, which works while it is open elsewhere.
     pub async fn inspect(options: Options) -> Result<Self, Problem> {
+        options.policy.check()?;
         let workspace = Workspace::load(&options.folder, &options.environment)?;
         Self::start(options, workspace, Store::in_memory()?)
     }
@@ -108,8 +119,9 @@ impl Engine {
     }
 
     fn start(options: Options, workspace: Workspace, store: Store) -> Result<Self, Problem> {
-        let Options { data, environment, host, vault, borrow_models_from, events, .. } = options;
-        let http = docket_auth::http_client();
+        let Options { data, environment, policy, host, vault, borrow_models_from, events, .. } = options;
+        let is_practice = workspace.root == data.practice_workspace();
+        let http = Http::new(Arc::new(if is_practice { policy.for_practice(&workspace) } else { policy }));
         let consents = Consents::new(data.approvals(), host.clone());
         let connections = Connections::new(Surroundings {
             http: http.clone(),
@@ -123,6 +135,8 @@ impl Engine {
             gate: Gate::new(connections.clone(), store.clone()),
             turns: Turns::default(),
             couriers: Couriers::default(),
+            repair_notice: store.repair_notice()?,
+            logbook: Logbook::default(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
             store,
@@ -136,6 +150,9 @@ impl Engine {
         engine.recover()?;
         engine.follow_workspace();
         engine.mind_outbox()?;
+        if engine.0.repair_notice.is_some() {
+            engine.0.store.forget_repair_notice()?;
+        }
         Ok(engine)
     }
 
@@ -146,10 +163,18 @@ impl Engine {
         self.0.tasks.close();
         self.0.tasks.wait().await;
         self.0.connections.shutdown().await;
+        // If the disk is still full, the next start makes those changes unknown.
+        self.0.gate.save_held_answers(|change| self.show_change(change)).ok();
         self.0.store.close();
     }
 
+    /// What was found when this workspace's damaged store was repaired.
+    pub fn repair_notice(&self) -> Option<Problem> {
+        self.0.repair_notice.clone()
+    }
+
     fn emit(&self, event: Event) {
+        self.0.logbook.note(&event);
         (self.0.events)(event);
     }
 }

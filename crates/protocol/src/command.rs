@@ -55,7 +55,10 @@ commands! {
     trait ConversationCommands {
         /// Newest first.
         fn list_conversations() -> Vec<ConversationSummary>;
+        /// Its latest turns.
         fn open_conversation(conversation: ConversationId) -> ConversationView;
+        /// The turns that end where a page's `earlier` points.
+        fn earlier_turns(conversation: ConversationId, up_to: EntryId) -> Page;
         fn rename_conversation(conversation: ConversationId, title: String) -> ();
         /// Stops it first. The changes that it sent stay on record.
         fn delete_conversation(conversation: ConversationId) -> ();
@@ -216,11 +219,21 @@ commands! {
         fn open_own_workspace() -> ();
         /// Asks for a folder in a native dialog, and opens it.
         fn pick_workspace() -> ();
+        /// Asks for a `.docket` file in a native dialog, shows there what it names, and opens it after a yes.
+        fn pick_workspace_file() -> ();
+        /// Asks in a native dialog where to save the open workspace as a `.docket` file. `None` if nothing was picked.
+        fn export_workspace() -> Option<ExportedWorkspace>;
+        /// Asks the feed now. The outcome is in the view's `updates`.
+        fn check_for_update() -> ();
+        /// Downloads and verifies the version on offer, closes the workspace, installs it and starts Docket again.
+        fn install_update() -> ();
         fn open_recent(folder: String) -> ();
         fn set_theme(theme: Theme) -> ();
         /// Opens an `http`, `https` or `mailto` link outside the window.
         fn open_link(url: String) -> ();
         fn show_folder(folder: Folder) -> ();
+        /// A report for whoever helps the person. It holds no key, no message and no record.
+        fn diagnostics() -> String;
         /// Asks in a native dialog where to save what `export_changes` gave. Gives the file, unless none was picked.
         fn save_export(format: ExportFormat, text: String) -> Option<String>;
     }

@@ -2,7 +2,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    AppView, CallView, ConversationId, ConversationSummary, EntryId, Item, Problem, RecordedChange, WorkspaceView,
+    AppView, CallView, ConversationId, ConversationSummary, EntryId, Item, MenuAction, Problem, RecordedChange,
+    WorkspaceView,
 };
 
 /// What happened, sent after it is stored. Each event replaces what it names, so events that arrive
@@ -12,6 +13,9 @@ use crate::{
 pub enum Event {
     App {
         app: AppView,
+    },
+    Menu {
+        action: MenuAction,
     },
     Workspace {
         workspace: WorkspaceView,

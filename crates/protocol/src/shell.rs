@@ -13,9 +13,42 @@ pub struct AppView {
     pub recent: Vec<RecentWorkspace>,
     pub theme: Theme,
     pub version: String,
+    pub updates: Updates,
     pub data_folder: String,
     /// Why the last workspace that was asked for at start, or dropped on the window, did not open.
     pub problem: Option<Problem>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Updates {
+    /// No feed and key are configured, or the machine's policy forbids updates.
+    Off,
+    NoneKnown,
+    Offered {
+        version: String,
+    },
+}
+
+/// An item of the native menu that the page carries out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum MenuAction {
+    NewConversation,
+    OpenFile,
+    OpenFolder,
+    ExportWorkspace,
+    Settings,
+    Practice,
+    CheckForUpdate,
+}
+
+/// A `.docket` file that was written.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ExportedWorkspace {
+    pub file: String,
+    /// In words, one thing each.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

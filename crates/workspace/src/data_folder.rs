@@ -20,6 +20,8 @@ pub struct DataFolder(PathBuf);
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Preferences {
     pub theme: Theme,
+    /// Steps from the usual size.
+    pub zoom: i8,
     pub last_workspace: Option<PathBuf>,
     pub recent: Vec<RecentWorkspace>,
 }
@@ -55,6 +57,15 @@ impl DataFolder {
         self.0.join(DATABASES).join(hash + ".sqlite")
     }
 
+    /// Every workspace's database, and their backups.
+    pub fn databases(&self) -> PathBuf {
+        self.0.join(DATABASES)
+    }
+
+    pub fn logs(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
     pub fn secrets(&self) -> PathBuf {
         self.0.join("secrets.bin")
     }
@@ -71,6 +82,11 @@ impl DataFolder {
         self.0.join("practice")
     }
 
+    /// Where `.docket` files are unpacked.
+    pub fn received_workspaces(&self) -> PathBuf {
+        self.0.join("received")
+    }
+
     /// The defaults, when there are none or they cannot be read: nothing in them is worth refusing to start.
     pub fn preferences(&self) -> Preferences {
         let bytes = fs::read(self.0.join(PREFERENCES)).unwrap_or_default();
@@ -79,6 +95,7 @@ impl DataFolder {
         // One by one, so that a value from a newer Docket does not cost the others.
         Preferences {
             theme: Deserialize::deserialize(&saved["theme"]).unwrap_or_default(),
+            zoom: Deserialize::deserialize(&saved["zoom"]).unwrap_or_default(),
             last_workspace: Deserialize::deserialize(&saved["last_workspace"]).unwrap_or_default(),
             recent: Deserialize::deserialize(&saved["recent"]).unwrap_or_default(),
         }

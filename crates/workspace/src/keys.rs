@@ -34,7 +34,9 @@ pub fn replace(text: &str, keys: Vec<Key>, mut with: impl FnMut(&str, &str) -> S
 }
 
 pub fn in_address(address: &str) -> Vec<Key> {
-    in_address_where(address, |name, value| sounds_secret(name) || looks_random(value))
+    in_address_where(address, |name, value| {
+        sounds_secret(name) || if name.is_empty() { is_bare_key(value) } else { looks_random(value) }
+    })
 }
 
 /// Takes the password, the parts of the path that look random, and the query's values that `is_key` picks.
@@ -44,9 +46,9 @@ pub fn in_address_where(address: &str, is_key: impl Fn(&str, &str) -> bool) -> V
     let (authority, path) = after_scheme.split_once('/').unwrap_or((after_scheme, ""));
     let password = authority.rsplit_once('@').and_then(|(user, _)| match user.split_once(':') {
         Some((_, password)) => Some(("password", password)),
-        None => looks_random(user).then_some(("password", user)),
+        None => is_bare_key(user).then_some(("password", user)),
     });
-    let segments = path.split('/').filter(|segment| looks_random(segment)).map(|segment| ("", segment));
+    let segments = path.split('/').filter(|segment| is_bare_key(segment)).map(|segment| ("", segment));
     let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or(("", pair)));
     let found = password.into_iter().chain(segments).chain(pairs.filter(|(name, value)| is_key(name, value)));
     found.filter_map(|(name, value)| key(address, name, value)).collect()
@@ -116,15 +118,21 @@ fn key(text: &str, name: &str, part: &str) -> Option<Key> {
     })
 }
 
-fn sounds_secret(name: &str) -> bool {
+pub fn sounds_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
     (TELLING.iter().any(|part| name.contains(part)) || words.any(|word| TELLING_WORDS.contains(&word)))
         && !HARMLESS_ENDS.iter().any(|end| name.ends_with(end))
 }
 
-fn looks_random(value: &str) -> bool {
+pub fn looks_random(value: &str) -> bool {
     let is_mixed = |run: &str| run.contains(|c: char| c.is_ascii_digit()) && run.contains(char::is_alphabetic);
     value == MASK
         || value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() >= RANDOM_RUN && is_mixed(run))
+}
+
+/// Where no name says what it is, a UUID counts too: some services hand one out as the secret part of an address.
+fn is_bare_key(value: &str) -> bool {
+    let mut stretches = value.as_bytes().windows(uuid::fmt::Hyphenated::LENGTH);
+    looks_random(value) || stretches.any(|stretch| uuid::Uuid::try_parse_ascii(stretch).is_ok())
 }

@@ -80,7 +80,7 @@ pub fn folders(root: &Path) -> Vec<PathBuf> {
     folder::child(root, FOLDER).and_then(real).into_iter().chain(linked).collect()
 }
 
-fn paths(root: &Path) -> Vec<PathBuf> {
+pub fn paths(root: &Path) -> Vec<PathBuf> {
     let all = folder::child(root, FOLDER).into_iter().flat_map(|it| folder::children(&it));
     all.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))).collect()
 }

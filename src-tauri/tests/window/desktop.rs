@@ -114,6 +114,17 @@ impl Desktop {
         command
     }
 
+    /// Starts Docket as a double click does, and waits for it to hand over to the one that runs.
+    pub async fn start_again(&self, folder: &str, arguments: &[&str]) {
+        let mut docket = self.command(env!("CARGO_BIN_EXE_docket"));
+        let mut second = Program::start(docket.current_dir(self.path(folder)).args(arguments));
+        assert!(eventually(async || second.0.try_wait().unwrap()).await.expect("it kept running").success());
+    }
+
+    pub async fn has_quit(&self) {
+        eventually(async || (!self.has_window()).then_some(())).await.expect("Docket stayed");
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.home.path().join(name)
     }
@@ -185,10 +196,50 @@ impl Desktop {
         self.xdotool(&["windowsize", "--sync", &window, &width.to_string(), &height.to_string()]).unwrap();
     }
 
+    pub fn move_window(&self, x: u32, y: u32) {
+        self.xdotool(&["windowmove", "--sync", &self.window().unwrap(), &x.to_string(), &y.to_string()]).unwrap();
+    }
+
+    /// The window's place and size.
+    pub fn geometry(&self) -> Option<String> {
+        let geometry = self.xdotool(&["getwindowgeometry", &self.window()?])?;
+        Some(geometry.split_once('\n')?.1.to_owned())
+    }
+
+    pub fn windows(&self) -> usize {
+        self.window().map_or(0, |all| all.lines().count())
+    }
+
+    /// Presses real keys, which reach the native menu as WebDriver's do not.
+    pub fn press(&self, keys: &[&str]) {
+        self.xdotool(&["windowfocus", "--sync", &self.window().unwrap()]).unwrap();
+        self.xdotool(&[&["key"], keys].concat()).unwrap();
+    }
+
+    /// As when the person turns to another program.
+    pub fn look_away(&self) {
+        let root = self.xdotool(&["search", "--maxdepth", "0", "--name", ""]).unwrap();
+        self.xdotool(&["mousemove", "0", "0", "windowfocus", "--sync", &root]).unwrap();
+    }
+
+    /// The whole screen, with menus and dialogs. It needs ImageMagick.
+    pub async fn screenshot(&self, name: &str) {
+        let Some(folder) = env::var_os("SCREENSHOTS") else { return };
+        // Nothing tells when a native window has been drawn.
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let file = PathBuf::from(folder).join(format!("{name}.png"));
+        self.command("import").args(["-window", "root"]).arg(file).status().unwrap();
+    }
+
+    pub async fn wait_for_dialog(&self, title: &str) -> String {
+        let find = async || self.xdotool(&["search", "--onlyvisible", "--name", title]);
+        eventually(find).await.unwrap_or_else(|| panic!("no dialog asks “{title}”"))
+    }
+
     /// Presses keys in the native dialog with this title.
     pub async fn answer_dialog(&self, title: &str, keys: &[&str]) {
         let find = || self.xdotool(&["search", "--onlyvisible", "--name", title]);
-        let dialog = eventually(async || find()).await.unwrap_or_else(|| panic!("no dialog asks “{title}”"));
+        let dialog = self.wait_for_dialog(title).await;
         self.xdotool(&["windowfocus", "--sync", &dialog]).unwrap();
         self.xdotool(&[&["key"], keys].concat()).unwrap();
         eventually(async || (find().as_ref() != Some(&dialog)).then_some(())).await.expect("the dialog stayed open");

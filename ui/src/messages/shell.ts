@@ -41,7 +41,8 @@ export const shell = {
     connect: "Connect my services",
     connectText: "Set up your model, then sign in to the service that you work in.",
     folder: "Open a workspace folder",
-    folderText: "Got one from your administrator? Choose it, or drop it on this window.",
+    file: "Open a workspace file",
+    fileText: "Got a .docket file from your administrator? Choose it, or drop it on this window.",
     recent: "Recent workspaces",
     opening: "Opening the workspace…",
   },
@@ -74,6 +75,7 @@ export const shell = {
     switcher: (name: string) => `${name}: switch workspace`,
     practice: "Practice workspace",
     own: "My workspace",
+    openFile: "Open a workspace file…",
     openFolder: "Open a workspace folder…",
     newConversation: "New conversation",
     conversations: "Conversations",
@@ -82,6 +84,27 @@ export const shell = {
     running: "Working",
     waiting: "Waiting for you",
     services: "Services",
+  },
+
+  handover: {
+    title: "Workspace file",
+    text: "One file that sets this workspace up for colleagues, without your keys, sign-ins or conversations.",
+    export: "Export…",
+    exportLabel: "Export the workspace",
+    exported: "The workspace is exported",
+    exportedText: "Send this file to your colleagues. They open it, accept what it names, and sign in.",
+    leftOut: "Left out",
+  },
+
+  updates: {
+    check: "Check for updates",
+    checking: "Checking for updates…",
+    current: "You have the newest version of Docket.",
+    off: "Updates are turned off. Your administrator installs new versions.",
+    offered: (version: string) => `Docket ${version} is available`,
+    install: "Install and restart",
+    installing: "Updating Docket…",
+    later: "Later",
   },
 
   panel: {

@@ -12,6 +12,11 @@
   </div>
 </div>
 <p>{m.promise}</p>
+{#if app.view?.updates.type === "off"}
+  <p class="quiet">{m.updates.off}</p>
+{:else}
+  <p><button type="button" class="button" onclick={() => app.updates.check()}>{m.updates.check}</button></p>
+{/if}
 <p class="quiet">{m.settings.privacy}<br>{m.settings.licence}</p>
 
 <style>

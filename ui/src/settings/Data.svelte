@@ -54,6 +54,16 @@
         {m.settings.reset}
       </button>
     </li>
+  {:else}
+    <li class="row">
+      <div class="grow">
+        <h2>{m.handover.title}</h2>
+        <p class="quiet">{m.handover.text}</p>
+      </div>
+      <button type="button" class="button" aria-label={m.handover.exportLabel} onclick={() => app.exportWorkspace()}>
+        {m.handover.export}
+      </button>
+    </li>
   {/if}
 </ul>
 

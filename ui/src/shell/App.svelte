@@ -39,6 +39,12 @@
   </main>
 {/if}
 
+{#if app.exported}
+  {#await import("./Exported.svelte") then { default: Exported }}
+    <Exported exported={app.exported} onclose={() => (app.exported = null)} />
+  {/await}
+{/if}
+
 <Confirm />
 <Toasts />
 <Links />

@@ -3,6 +3,7 @@
   import Busy from "../parts/Busy.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { app } from "./app.svelte";
+  import UpdateNote from "./UpdateNote.svelte";
 </script>
 
 <div class="toasts stack">
@@ -16,6 +17,7 @@
   {#each app.problems as problem (problem)}
     <div class="toast"><ProblemNote {problem} ondismiss={() => app.dismiss(problem)} /></div>
   {/each}
+  <UpdateNote />
 </div>
 
 <style>

@@ -1,6 +1,7 @@
 import { asProblem, shell, subscribe } from "../backend";
 import { Task } from "../parts/task.svelte";
-import type { AppView, Event, Problem } from "../protocol.gen";
+import type { AppView, Event, ExportedWorkspace, MenuAction, Problem } from "../protocol.gen";
+import { Updates } from "./updates.svelte";
 import { Workspace } from "./workspace.svelte";
 
 /** The window's state outside any one workspace. */
@@ -12,6 +13,9 @@ class App {
   /** Whether the two steps of set-up stand in front of the workspace. */
   settingUp = $state(false);
   readonly opening = new Task();
+  readonly updates = new Updates();
+  /** The file that was just written, until the person has read what it lacks. */
+  exported = $state.raw<ExportedWorkspace | null>(null);
 
   async start() {
     await subscribe((event) => this.#apply(event));
@@ -33,6 +37,11 @@ class App {
     if (this.opening.problem) this.settingUp = false;
   }
 
+  async exportWorkspace() {
+    await this.workspace?.flush();
+    this.exported = await shell("export_workspace");
+  }
+
   report(error: unknown) {
     const problem = asProblem(error);
     this.problems = [...this.problems.filter(({ message }) => message !== problem.message).slice(-2), problem];
@@ -45,7 +54,22 @@ class App {
   #apply(event: Event) {
     if (event.type === "app") this.#show(event.app);
     else if (event.type === "problem") this.report(event.problem);
+    else if (event.type === "menu") this.#carryOut(event.action);
     else this.workspace?.apply(event);
+  }
+
+  #carryOut(action: MenuAction) {
+    if (action === "new_conversation" || action === "settings") this.settingUp = false;
+    const actions: Record<MenuAction, () => unknown> = {
+      new_conversation: () => this.workspace?.show(null),
+      open_file: () => this.open(() => shell("pick_workspace_file")),
+      open_folder: () => this.open(() => shell("pick_workspace")),
+      export_workspace: () => this.exportWorkspace(),
+      settings: () => this.workspace?.showSettings(this.workspace.settings ?? { section: "models" }),
+      practice: () => this.open(() => shell("open_practice")),
+      check_for_update: () => this.updates.check(),
+    };
+    actions[action]();
   }
 
   #show(view: AppView) {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { DropdownMenu } from "bits-ui";
   import { shell } from "../backend";
-  import { Check, ChevronsUpDown, Folder, FolderOpen, GraduationCap, House } from "../icons";
+  import { Check, ChevronsUpDown, FileText, Folder, FolderOpen, GraduationCap, House } from "../icons";
   import { m } from "../messages";
   import Logo from "../parts/Logo.svelte";
   import Menu from "../parts/Menu.svelte";
@@ -11,7 +11,10 @@
   const workspace = useWorkspace();
 
   /** Docket's own two workspaces live in its data folder, and have their own lines. */
-  const isBuiltIn = (folder: string) => app.view !== null && folder.startsWith(app.view.data_folder);
+  function isBuiltIn(folder: string) {
+    const data = app.view?.data_folder;
+    return !!data && folder.startsWith(data) && ["workspace", "practice"].includes(folder.slice(data.length + 1));
+  }
   const recent = $derived(app.view?.recent.filter(({ folder }) => !isBuiltIn(folder)) ?? []);
 </script>
 
@@ -42,6 +45,9 @@
     </DropdownMenu.Item>
   {/each}
   <hr>
+  <DropdownMenu.Item onSelect={() => app.open(() => shell("pick_workspace_file"))}>
+    <FileText />{m.sidebar.openFile}
+  </DropdownMenu.Item>
   <DropdownMenu.Item onSelect={() => app.open(() => shell("pick_workspace"))}>
     <FolderOpen />{m.sidebar.openFolder}
   </DropdownMenu.Item>

@@ -31,8 +31,13 @@
     <div class="ways">
       {@render way(GraduationCap, m.start.practice, m.start.practiceText, () => app.open(() => shell("open_practice")))}
       {@render way(Plug, m.start.connect, m.start.connectText, () => app.connectServices())}
-      {@render way(FolderOpen, m.start.folder, m.start.folderText, () => app.open(() => shell("pick_workspace")))}
+      {@render way(FolderOpen, m.start.file, m.start.fileText, () => app.open(() => shell("pick_workspace_file")))}
     </div>
+    <p class="folder">
+      <button type="button" class="link" onclick={() => app.open(() => shell("pick_workspace"))}>
+        {m.start.folder}
+      </button>
+    </p>
     <div class="state">
       {#if app.opening.busy}
         <Busy text={m.start.opening} />
@@ -62,6 +67,11 @@
     padding: 32px var(--gutter) 64px;
     overflow-y: auto;
     background: var(--sidebar);
+  }
+
+  .folder {
+    margin-top: 16px;
+    text-align: center;
   }
 
   .content {

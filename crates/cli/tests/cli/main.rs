@@ -3,9 +3,17 @@
 mod ask;
 mod changes;
 mod checks;
+mod diagnostics;
+#[cfg(target_os = "linux")]
+mod floods;
 mod governed;
+mod handover;
 mod kills;
 mod known_faults;
+mod networks;
 mod outbox;
 mod pages;
+mod policy;
 mod program;
+mod proxy;
+mod storage;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use docket_engine::{DataFolder, Engine, Options, Variables, Vault};
+use docket_engine::{DataFolder, Engine, Options, Policy, Variables, Vault};
 pub use docket_practice::testing::*;
 pub use docket_protocol::*;
 pub use serde_json::{Value, json};
@@ -55,7 +55,8 @@ impl Screen {
                     reasoning.splice(from.., new);
                 }
             }
-            Event::App { .. } | Event::ConversationDeleted { .. } => {}
+            Event::ConversationDeleted { conversation } => drop(self.turns.remove(&conversation)),
+            Event::App { .. } | Event::Menu { .. } => {}
         }
     }
 
@@ -130,6 +131,8 @@ pub struct App {
     pub model: StandInModel,
     pub host: Arc<TestHost>,
     pub folder: TempDir,
+    /// Counts from the next restart.
+    pub policy: Policy,
     vault: Vault,
     screen: watch::Sender<Screen>,
 }
@@ -171,8 +174,8 @@ impl App {
             std::fs::write(path, text).unwrap();
         }
         let (host, vault, screen) = (TestHost::new(), Vault::in_memory(), watch::Sender::default());
-        let engine = open(&folder, "workspace", None, &host, &vault, &screen).await;
-        Self { engine, model, host, folder, vault, screen }
+        let engine = open(&folder, "workspace", None, &Policy::default(), &host, &vault, &screen).await;
+        Self { engine, model, host, folder, policy: Policy::default(), vault, screen }
     }
 
     /// Saves a model as Settings does, which makes it the one that answers.
@@ -188,7 +191,7 @@ impl App {
     pub async fn switch_to(&mut self, name: &str, lender: Option<PathBuf>) {
         self.engine.close().await;
         self.screen = watch::Sender::default();
-        self.engine = open(&self.folder, name, lender, &self.host, &self.vault, &self.screen).await;
+        self.engine = open(&self.folder, name, lender, &self.policy, &self.host, &self.vault, &self.screen).await;
         for summary in self.engine.list_conversations().await.unwrap() {
             let Chat { id, turn, items } = self.stored(summary.id).await;
             self.screen.send_modify(|screen| {
@@ -226,8 +229,12 @@ impl App {
     }
 
     pub async fn stored(&self, id: ConversationId) -> Chat {
-        let view = self.engine.open_conversation(id).await.unwrap();
-        Chat { id, turn: view.summary.turn, items: view.items }
+        let ConversationView { summary, mut items, mut earlier } = self.engine.open_conversation(id).await.unwrap();
+        while let Some(end) = earlier {
+            let page = self.engine.earlier_turns(id, end).await.unwrap();
+            (items, earlier) = ([page.items, items].concat(), page.earlier);
+        }
+        Chat { id, turn: summary.turn, items }
     }
 
     /// Waits for the turn to end or to need the person, and checks what must hold after any turn.
@@ -290,6 +297,7 @@ async fn open(
     folder: &TempDir,
     name: &str,
     borrow_models_from: Option<PathBuf>,
+    policy: &Policy,
     host: &Arc<TestHost>,
     vault: &Vault,
     screen: &watch::Sender<Screen>,
@@ -299,6 +307,7 @@ async fn open(
         folder: folder.path().join(name),
         data: DataFolder::at(&folder.path().join("data")).unwrap(),
         environment: Variables::default(),
+        policy: policy.clone(),
         host: host.clone(),
         vault: vault.clone(),
         borrow_models_from,

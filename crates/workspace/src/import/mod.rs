@@ -3,7 +3,7 @@
 mod entry;
 mod mcp_remote;
 mod places;
-mod secrets;
+pub(crate) mod secrets;
 
 use std::collections::{BTreeSet, HashSet};
 use std::convert::Infallible;

@@ -1,5 +1,6 @@
 //! All that this crate says to people. It names keys and lines but never quotes a value, which may be a secret.
 
+pub mod handover;
 pub mod import;
 
 use std::fmt::Display;
@@ -98,6 +99,12 @@ pub enum Fault {
     NotGivenYet(String),
     #[error("{} has a recipe already", quoted(.0))]
     HasRecipe(String),
+    #[error("Each host must be like cms.example.com, *.example.com or 10.0.0.5:8443, with no https:// and no path")]
+    NotAHost,
+    #[error("The proxy must be like http://proxy.example.com:8080. Docket cannot use SOCKS or a PAC script")]
+    NotAProxy,
+    #[error("The workspace must be a folder's full path, or one that starts with ~/")]
+    NotAFullPath,
 }
 
 pub enum Entry<'a> {
@@ -122,7 +129,7 @@ fn in_folder(message: String, next_step: impl Into<String>) -> Problem {
     Problem::setup(message, next_step).with_remedy(Remedy::WorkspaceFolder)
 }
 
-const CORRECT_IT: &str = "Correct the file and save it, or ask whoever set up this workspace.";
+pub const CORRECT_IT: &str = "Correct the file and save it, or ask whoever set up this workspace.";
 
 pub fn no_folder(path: &Path) -> Problem {
     Problem::setup(format!("There is no folder at {}.", path.display()), "Check the path, or choose another folder.")

@@ -25,7 +25,7 @@ fn preferences_come_back_and_an_older_file_keeps_what_it_has() {
     assert_eq!(data.preferences(), Preferences { theme: Theme::Dark, ..Preferences::default() });
 
     let recent = vec![RecentWorkspace { name: "Team".into(), folder: "team".into() }];
-    let preferences = Preferences { theme: Theme::Light, last_workspace: Some("team".into()), recent };
+    let preferences = Preferences { theme: Theme::Light, zoom: 2, last_workspace: Some("team".into()), recent };
     data.save_preferences(&preferences).unwrap();
     assert_eq!(data.preferences(), preferences);
 }

@@ -1,0 +1,18 @@
+//! `export` and `preview`.
+
+use crate::program::*;
+
+#[tokio::test]
+async fn an_export_holds_the_hosts_and_no_key_and_contacts_nobody() {
+    let service = cms().await;
+    let cli = Cli::new(&service, []);
+    assert_eq!(cli.run(&["export", "mcp.json"]).await.status, 2);
+
+    let exported = cli.run(&["export", "team.docket"]).await;
+    assert!(exported.status == 0 && exported.out.contains("Left out: The file .env."), "{exported:?}");
+    assert!(!std::fs::read_to_string(cli.path("team.docket")).unwrap().contains(StandInModel::KEY));
+
+    let shown = cli.run(&["preview", "team.docket"]).await.out;
+    assert!(shown.contains(&service.origin()) && shown.contains(cli.model.url()), "{shown}");
+    assert!(service.messages().is_empty() && cli.model.requests().is_empty());
+}

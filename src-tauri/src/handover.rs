@@ -1,0 +1,82 @@
+//! `.docket` files: exporting the open workspace, and accepting one that somebody sent.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use docket_engine::Consents;
+use docket_protocol::{ExportedWorkspace, Problem};
+use docket_workspace::handover::{self, EXTENSION, Offer};
+use docket_workspace::{Variables, Workspace};
+use tokio::sync::Mutex;
+
+use crate::dialogs::{self, NativeHost};
+use crate::shell::Shell;
+use crate::wording;
+
+/// A native dialog does not scroll, and these fit a small laptop's screen.
+const PAGE_LINES: usize = 22;
+const LINE_CHARACTERS: usize = 60;
+
+pub async fn export(shell: &Shell) -> Result<Option<ExportedWorkspace>, Problem> {
+    let open = shell.settled_view().await.open.ok_or_else(wording::no_workspace)?;
+    if open.practice {
+        return Err(wording::practice_stays());
+    }
+    let load = || Workspace::load(Path::new(&open.folder), &Variables::of_process());
+    let name = load()?.name.replace(|c: char| !c.is_alphanumeric() && c != ' ', "-");
+    let picked = dialogs::pick_new_file(&shell.handle, wording::EXPORT_WORKSPACE, &name, wording::FILE_KIND, EXTENSION);
+    let Some(mut file) = picked.await else { return Ok(None) };
+    if !handover::is_workspace_file(&file) {
+        file.add_extension(EXTENSION);
+        // The dialog asked about replacing a file of another name.
+        if file.exists() {
+            return Err(wording::already_there(&file));
+        }
+    }
+    handover::export(&load()?, &file).map(Some)
+}
+
+pub async fn open(shell: &Shell, file: &Path) -> Result<(), Problem> {
+    // A double click too many finds the file accepted, and asks nothing.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+    let _turn = ONE_AT_A_TIME.lock().await;
+    let data = shell.data()?;
+    let offer = Offer::read(file, data)?;
+    if !offer.is_accepted() {
+        let (pages, hosts) = (pages(&offer.differences()), offer.hosts_shown());
+        for (index, page) in pages.iter().enumerate() {
+            if !dialogs::ask(&shell.handle, wording::offer(&offer, page, index + 1, pages.len())).await {
+                return Ok(());
+            }
+        }
+        let consents = Consents::new(data.approvals(), Arc::new(NativeHost(shell.handle.clone())));
+        hosts.iter().try_for_each(|host| consents.grant(host))?;
+        offer.accept()?;
+    }
+    shell.open(offer.folder()).await
+}
+
+/// Leaves nothing out, and splits only a paragraph that is longer than a page.
+fn pages(paragraphs: &[String]) -> Vec<String> {
+    let height = |text: &str| text.lines().map(|line| line.chars().count() / LINE_CHARACTERS + 1).sum::<usize>();
+    let mut pages = vec![String::new()];
+    let mut add = |text: &str, gap: &str| match pages.last_mut() {
+        Some(page) if page.is_empty() => *page += text,
+        Some(page) if height(page) + height(text) < PAGE_LINES => page.extend([gap, text]),
+        _ => pages.push(text.to_owned()),
+    };
+    for paragraph in paragraphs {
+        if height(paragraph) < PAGE_LINES {
+            add(paragraph, "\n\n");
+            continue;
+        }
+        let mut gap = "\n\n";
+        for line in paragraph.lines() {
+            for piece in line.chars().collect::<Vec<_>>().chunks(PAGE_LINES * LINE_CHARACTERS / 2) {
+                add(&String::from_iter(piece), gap);
+                gap = "\n";
+            }
+        }
+    }
+    pages
+}
