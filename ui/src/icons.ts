@@ -38,6 +38,7 @@ export { default as Info } from "@lucide/svelte/icons/info";
 export { default as KeyRound } from "@lucide/svelte/icons/key-round";
 export { default as ListFilter } from "@lucide/svelte/icons/list-filter";
 export { default as Spinner } from "@lucide/svelte/icons/loader-circle";
+export { default as Lock } from "@lucide/svelte/icons/lock";
 export { default as LogIn } from "@lucide/svelte/icons/log-in";
 export { default as LogOut } from "@lucide/svelte/icons/log-out";
 export { default as MessageCircleQuestionMark } from "@lucide/svelte/icons/message-circle-question-mark";

@@ -62,6 +62,7 @@ export const workspaceView: WorkspaceView = {
   connections: [],
   services: [],
   skills: [],
+  policy: null,
   problems: [],
 };
 

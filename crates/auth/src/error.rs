@@ -5,6 +5,9 @@ use docket_protocol::Problem;
 pub enum AuthError {
     #[error("{origin} could not be reached: {reason}")]
     Unreachable { origin: String, reason: String },
+    /// The policy or a proxy stood in the way.
+    #[error(transparent)]
+    Barred(Problem),
     /// The issuer is down or overloaded. Nothing follows from it about the sign-in.
     #[error("{origin} answered {answer}")]
     Unavailable { origin: String, answer: String },

@@ -14,7 +14,12 @@ impl AuthError {
         let sign_in = Remedy::SignIn { connection: connection.into() };
         let settings = Remedy::ConnectionSettings { connection: connection.into() };
         let problem = match self {
-            Self::Local(problem) => return problem.clone(),
+            Self::Local(problem) | Self::Barred(problem) => return problem.clone(),
+            Self::Unreachable { reason, .. } if reason.contains("certificate") => Problem::failure(
+                format!("The sign-in for “{name}” has a security certificate that this computer does not trust."),
+                "Check this computer’s date. On a company network, ask your administrator to install its certificate.",
+            )
+            .with_remedy(Remedy::TryAgain),
             Self::Unreachable { .. } => Problem::failure(
                 format!("Docket could not reach the sign-in for “{name}”."),
                 "Check your network connection or VPN, then try again.",

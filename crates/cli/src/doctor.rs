@@ -1,3 +1,4 @@
+use docket_engine::{Policy, usual_proxy};
 use docket_protocol::*;
 
 use crate::Exit;
@@ -32,6 +33,22 @@ impl Findings {
             }
         }
     }
+}
+
+/// Whether the policy can be followed. If not, there is nothing more to check.
+pub fn check_machine(policy: &Policy) -> bool {
+    let mut findings = Findings(Exit::Done);
+    findings.section(&policy.file.as_ref().map_or("Policy".to_owned(), |file| format!("Policy in {}", file.display())));
+    if let Err(problem) = policy.check() {
+        findings.fail("Read the policy", &problem);
+        return false;
+    }
+    findings.line("ok", if policy.file.is_some() { "Read the policy" } else { "This computer has none" });
+    policy.locks().iter().for_each(|lock| findings.line("locked", &format!("{}: {}", lock.subject, lock.rule)));
+
+    findings.section("Network");
+    findings.line("note", &usual_proxy(policy).map_or("No proxy is set".to_owned(), |it| format!("The proxy is {it}")));
+    true
 }
 
 pub async fn check(opened: &Opened) -> Result<Exit, Problem> {

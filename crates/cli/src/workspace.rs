@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use docket_engine::{DataFolder, Engine, Options, Variables, Vault, is_workspace};
+use docket_engine::{DataFolder, Engine, Options, Policy, Variables, Vault, is_workspace};
 use docket_protocol::{ConnectionCommands, ConnectionState, ConnectionView, Event, Problem, WorkspaceCommands};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -11,21 +11,23 @@ use crate::terminal::{self, Terminal};
 
 pub struct Located {
     pub folder: PathBuf,
-    pub data: DataFolder,
+    data: DataFolder,
+    policy: Policy,
     named: bool,
 }
 
 impl Located {
-    pub fn find(named: Option<PathBuf>) -> Result<Self, Problem> {
-        let data = DataFolder::locate()?;
+    pub fn find(named: Option<PathBuf>, data: DataFolder, policy: Policy) -> Result<Self, Problem> {
+        policy.check()?;
         let here = Some(PathBuf::from(".")).filter(|here| is_workspace(here));
-        let folder = named.clone().or(here).or_else(|| data.preferences().last_workspace).ok_or_else(|| {
+        let chosen = named.clone().or_else(|| policy.workspace.clone());
+        let folder = chosen.or(here).or_else(|| data.preferences().last_workspace).ok_or_else(|| {
             Problem::setup(
                 "This folder is not a workspace.",
                 "Name one with --workspace DIR. To try Docket, make one with docket-practice --workspace DIR.",
             )
         })?;
-        Ok(Self { folder, data, named: named.is_some() })
+        Ok(Self { folder, data, policy, named: named.is_some() })
     }
 }
 
@@ -36,12 +38,16 @@ pub struct Opened {
 
 impl Opened {
     /// Without its conversations, a workspace can be opened while the app has it open too.
-    pub async fn new(Located { folder, data, named }: Located, with_conversations: bool) -> Result<Self, Problem> {
+    pub async fn new(
+        Located { folder, data, policy, named }: Located,
+        with_conversations: bool,
+    ) -> Result<Self, Problem> {
         let host = Arc::new(Terminal { named });
         let (sender, events) = unbounded_channel();
         let options = Options {
             folder,
             environment: Variables::of_process(),
+            policy,
             vault: Vault::open(data.secrets()),
             borrow_models_from: None,
             events: Box::new(move |event| drop(sender.send(event))),
@@ -49,6 +55,7 @@ impl Opened {
             host,
         };
         let engine = if with_conversations { Engine::open(options).await } else { Engine::inspect(options).await }?;
+        engine.repair_notice().as_ref().map(terminal::report);
         Ok(Self { engine, events })
     }
 

@@ -87,7 +87,8 @@ pub(crate) fn offered<'a>(connection: &'a Connection, tool: &str) -> Result<List
     let service = connection.title();
     let listed = Listed::find(connection, tool).ok_or_else(|| format!("{service} does not offer {tool} now."))?;
     if !listed.is_offered() {
-        let (profile, needed) = (connection.config.profile.label(), listed.needs.label());
+        connection.policy.check_profile(listed.needs).map_err(|forbidden| forbidden.message)?;
+        let (profile, needed) = (connection.profile().label(), listed.needs.label());
         return Err(format!("{service} is set to “{profile}”, and this needs “{needed}”."));
     }
     Ok(listed)

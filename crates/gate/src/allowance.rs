@@ -23,6 +23,7 @@ fn has_lapsed(allowance: &Allowance, connection: &Connection) -> bool {
 impl Gate {
     /// Covers the tool as it was defined when the person was shown this change.
     pub fn always_allow(&self, change: ChangeId) -> Result<(), Problem> {
+        self.connections.policy().check_always_allow()?;
         let allowance = self.store.change(change)?.and_then(|change| covering(&change.write)).ok_or_else(|| {
             Problem::setup("Every change by this tool needs a review.", "Approve each one as it comes.")
         })?;
@@ -36,6 +37,9 @@ impl Gate {
     /// Those that hold. One that has lapsed is dropped for good, so a definition that changes back does not revive it.
     pub fn allowances(&self) -> Result<Vec<Allowance>, Problem> {
         let mut held = Vec::new();
+        if !self.connections.policy().always_allow {
+            return Ok(held);
+        }
         for allowance in self.store.allowances()? {
             match self.connections.get(&allowance.connection) {
                 Some(connection) if has_lapsed(&allowance, &connection) => {

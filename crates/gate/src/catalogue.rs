@@ -25,7 +25,9 @@ impl<'a> Listed<'a> {
 
     pub(crate) fn new(connection: &'a Connection, tool: &'a Tool) -> Self {
         let preset = connection.preset();
-        let class = match classify(tool, connection.config.read_mark(&tool.name).is_some(), preset) {
+        let marked = connection.config.read_mark(&tool.name).is_some()
+            && (connection.policy.allows_any_read_mark() || classify(tool, false, preset) == ToolClass::LikelyRead);
+        let class = match classify(tool, marked, preset) {
             _ if connection.config.recipes.iter().any(|recipe| recipe.deletes_with(&tool.name)) => ToolClass::Delete,
             class => class,
         };
@@ -38,7 +40,7 @@ impl<'a> Listed<'a> {
     }
 
     pub fn is_offered(&self) -> bool {
-        self.connection.config.profile >= self.needs
+        self.connection.profile() >= self.needs
     }
 
     /// Whether the server lists it, rather than keeping it behind its search.

@@ -96,7 +96,7 @@ impl Gate {
         let describe = |it: &Listed| json!({ "name": it.tool.name, "description": it.tool.description, "inputSchema": it.schema() });
         let mut result = json!({ "tools": offered.iter().map(describe).collect::<Vec<_>>() });
         if !hidden.is_empty() {
-            let profile = connection.config.profile.label();
+            let profile = connection.profile().label();
             result["note"] =
                 format!("The setting “{profile}” hides {} more, which the person can allow.", hidden.len()).into();
         }

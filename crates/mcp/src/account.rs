@@ -144,7 +144,7 @@ impl Keeper {
         let Transport::Http { url, headers } = &link.target.transport else {
             return Err(link.wording().has_no_sign_in().into());
         };
-        let service = Service::new(link, url, headers, &link.values().await?)?;
+        let service = Service::new(link, url, headers, &link.values().await?)?.allowed(link)?;
         let tokens = service.tokens.as_ref().ok_or_else(|| link.wording().has_no_sign_in())?;
         service.require_encryption(link)?;
         let failed = |problem| Setback::from(ConnectionState::NeedsSignIn { problem });

@@ -6,7 +6,7 @@ use docket_protocol::{
     Arguments, Attachment, FilledPrompt, LogLine, Problem, QuestionId, QuestionReply, Resource, TestReport, Tool,
     ToolOutput,
 };
-use docket_workspace::{ConnectionConfig, Variables};
+use docket_workspace::{ConnectionConfig, Policy, Variables};
 use secrecy::SecretString;
 use tokio::runtime::Handle;
 use tokio::sync::watch;
@@ -41,6 +41,10 @@ impl Connections {
             shutdown: shutdown.clone(),
         };
         Self { context: Arc::new(context), links: Arc::default(), _shutdown: Arc::new(shutdown.drop_guard()) }
+    }
+
+    pub fn policy(&self) -> &Policy {
+        self.context.surroundings.http.policy()
     }
 
     /// Fires whenever `all` may give something new.

@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::time::Duration;
 
-use docket_auth::AuthError;
-use docket_protocol::Problem;
+use docket_auth::{AuthError, SendError};
+use docket_protocol::{Problem, Remedy};
 use http::StatusCode;
 use rmcp::ServiceError;
 use rmcp::model::ErrorData;
@@ -14,9 +14,9 @@ use rmcp::transport::streamable_http_client::StreamableHttpError;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use crate::MAX_MESSAGE_BYTES;
 use crate::elicitation::Page;
 use crate::wording::Wording;
+use crate::{MAX_MESSAGE_BYTES, MAX_MESSAGE_VALUES};
 
 /// The text of each is the technical detail. It may quote a server, so it is redacted before it is shown.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -26,6 +26,9 @@ pub enum Fault {
     Unreachable(String),
     #[error("{0}")]
     Certificate(String),
+    /// The policy or a proxy stood in the way.
+    #[error("{}", .0.message)]
+    Barred(Box<Problem>),
     /// A token could not be had, although the sign-in may still be good.
     #[error("{}", problem.message)]
     SignIn { problem: Box<Problem>, may_pass: bool },
@@ -44,7 +47,7 @@ pub enum Fault {
     #[error("the server does not know the session (HTTP {})", if *certainly { 404 } else { 400 })]
     Forgotten { certainly: bool },
     #[error("HTTP {status} {body}")]
-    Status { status: StatusCode, body: String },
+    Status { status: StatusCode, body: String, retry_after: Option<Duration> },
     #[error("the answer is HTML")]
     WebPage,
     #[error("the server speaks the HTTP+SSE transport of MCP 2024-11-05, not Streamable HTTP")]
@@ -55,7 +58,7 @@ pub enum Fault {
     Cut(String),
     #[error("{0}")]
     Unreadable(String),
-    #[error("a message is over {MAX_MESSAGE_BYTES} bytes")]
+    #[error("a message is over {MAX_MESSAGE_BYTES} bytes or {MAX_MESSAGE_VALUES} values, or has no end")]
     TooLarge,
     #[error("the list of {0} has too many entries, pages or bytes")]
     TooMany(&'static str),
@@ -92,6 +95,7 @@ impl Fault {
         match self {
             Self::Unreachable(_)
             | Self::Certificate(_)
+            | Self::Barred(_)
             | Self::SignIn { .. }
             | Self::SignInEnded
             | Self::Unauthorized { .. }
@@ -136,6 +140,7 @@ impl Fault {
                 | Self::Forgotten { .. }
                 | Self::Unreachable(_)
                 | Self::Certificate(_)
+                | Self::Barred(_)
         )
     }
 
@@ -145,17 +150,30 @@ impl Fault {
             Self::Unreachable(_) | Self::Cut(_) | Self::TimedOut(_) | Self::AccountChanged => true,
             Self::Status { status, .. } => status.is_server_error(),
             Self::SignIn { may_pass, .. } => *may_pass,
+            Self::Barred(problem) => problem.remedy == Some(Remedy::TryAgain),
             _ => false,
         }
     }
 
     pub fn of_sign_in(error: &AuthError, wording: &Wording) -> Self {
-        let may_pass = matches!(error, AuthError::Unreachable { .. } | AuthError::Unavailable { .. });
+        let may_pass = match error {
+            AuthError::Barred(problem) => problem.remedy == Some(Remedy::TryAgain),
+            other => matches!(other, AuthError::Unreachable { .. } | AuthError::Unavailable { .. }),
+        };
         Self::SignIn { problem: Box::new(wording.sign_in_failed(error)), may_pass }
     }
 
     pub fn closed() -> Self {
         Self::Cut("the connection closed before the answer came".to_owned())
+    }
+}
+
+impl From<SendError> for Fault {
+    fn from(error: SendError) -> Self {
+        match error {
+            SendError::Barred(problem) => Self::Barred(problem.into()),
+            SendError::Failed(error) => error.into(),
+        }
     }
 }
 

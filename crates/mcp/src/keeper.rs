@@ -163,11 +163,16 @@ impl Keeper {
     pub async fn connect(&mut self) -> Attempt {
         (self.report, self.step) = (TestReport::default(), step::SETTINGS);
         let link = self.link.clone();
+        if let Transport::Stdio { .. } = link.target.transport {
+            link.policy().check_commands().map_err(|why| link.wording().forbidden(why))?;
+        }
         let values = link.values().await?;
         self.update(|status| status.connection.signed_in |= values.has_secrets());
         match &link.target.transport {
             Transport::Http { url, headers } => {
-                let service = Service::new(&link, url, headers, &values)?.with_stored_credential(&link).await?;
+                let service = Service::new(&link, url, headers, &values)?.allowed(&link)?;
+                let service = service.with_stored_credential(&link).await?;
+                service.guard_keys(&link, headers, &values)?;
                 self.reach(service, &values).await
             }
             Transport::Stdio { command, args, env } => {

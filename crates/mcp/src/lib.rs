@@ -34,10 +34,11 @@ mod wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use docket_auth::{Consents, Vault};
-use docket_protocol::{CallProgress, ConnectionState, Host, Problem, Prompt, Question, Tool};
-use docket_workspace::{ConnectionConfig, Preset};
+use docket_auth::{Consents, Http, Vault};
+use docket_protocol::{CallProgress, ConnectionState, Host, Problem, Profile, Prompt, Question, Tool};
+use docket_workspace::{ConnectionConfig, Policy, Preset};
 use tokio_util::sync::CancellationToken;
 
 pub use connections::Connections;
@@ -45,9 +46,13 @@ pub use form::tool_fields;
 
 /// The largest message that is read from a server.
 pub const MAX_MESSAGE_BYTES: usize = 16 * 1024 * 1024;
+/// The most values in one message. Once parsed, a value takes a hundred times the two bytes that it can be written in.
+pub const MAX_MESSAGE_VALUES: usize = 1_000_000;
+/// How much is read while waiting for the end of an answer or of a line, before it counts as endless.
+const MAX_STREAM_BYTES: usize = 4 * MAX_MESSAGE_BYTES;
 
 pub struct Surroundings {
-    pub http: reqwest::Client,
+    pub http: Http,
     pub vault: Vault,
     pub consents: Consents,
     pub host: Arc<dyn Host>,
@@ -59,6 +64,7 @@ pub struct Surroundings {
 #[derive(Debug, Clone)]
 pub struct Connection {
     pub config: ConnectionConfig,
+    pub policy: Arc<Policy>,
     pub state: ConnectionState,
     /// A sign-in, a key or a named secret is stored.
     pub signed_in: bool,
@@ -78,6 +84,11 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// The workspace's, as far as the policy allows it.
+    pub fn profile(&self) -> Profile {
+        self.config.profile.min(self.policy.max_profile)
+    }
+
     pub fn preset(&self) -> Option<&'static Preset> {
         Preset::of(&self.config, self.server_name.as_deref())
     }
@@ -102,6 +113,8 @@ pub struct Caller {
 pub enum CallError {
     /// Certainly not run: it never left, or the server refused it before running it.
     NotSent(Problem),
+    /// Refused with 429, and so not run. `wait` is its `Retry-After`.
+    Busy { problem: Problem, wait: Option<Duration> },
     /// The server's JSON-RPC error.
     Rpc { code: i32, message: String },
     /// It may have run: a time-out, a cut, a 5xx, an answer that cannot be read, or rounds that failed or were

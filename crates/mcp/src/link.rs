@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use docket_auth::Vault;
 use docket_protocol::{ConnectionState, Problem, TestReport};
-use docket_workspace::ConnectionConfig;
+use docket_workspace::{ConnectionConfig, Policy};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
@@ -75,6 +75,7 @@ impl Link {
     pub fn start(context: Arc<Context>, config: &ConnectionConfig, target: Target, log: Log) -> Arc<Self> {
         let connection = Connection {
             config: config.clone(),
+            policy: context.surroundings.http.policy().clone(),
             state: ConnectionState::Disabled,
             signed_in: false,
             server_name: None,
@@ -119,6 +120,10 @@ impl Link {
 
     pub fn connection(&self) -> Connection {
         self.status().connection.clone()
+    }
+
+    pub fn policy(&self) -> &Policy {
+        self.context.surroundings.http.policy()
     }
 
     pub fn wording(&self) -> Wording {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use docket_auth::{AzureRequest, AzureSignIn, SignIn, is_private};
 use docket_protocol::{ConnectionState, Consent, Problem};
-use docket_workspace::{Auth, OauthConfig};
+use docket_workspace::{Auth, OauthConfig, has_key};
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
@@ -94,7 +94,22 @@ impl Service {
         Ok(Self { credential, ..self })
     }
 
-    /// For a sign-in. Unlike a key, its token acts as the person.
+    /// The client would refuse too, but only after the person had been asked for a consent or a key.
+    pub fn allowed(self, link: &Link) -> Result<Self, Problem> {
+        link.policy().check_host(&self.url).map(|()| self).map_err(|why| link.wording().forbidden(why))
+    }
+
+    /// Refuses to let a key travel where the network can read it. `headers` are the entry's own.
+    pub fn guard_keys(&self, link: &Link, headers: &BTreeMap<String, String>, values: &Values) -> Result<(), Problem> {
+        let filled = headers.iter().map(|(name, template)| (name, values.fill(template)));
+        let carries_key = self.has_credential() || values.has_secrets() || has_key(self.url.as_str(), filled);
+        if carries_key && !link.context.surroundings.http.may_carry_key(&self.url) {
+            return Err(link.wording().key_in_the_clear());
+        }
+        Ok(())
+    }
+
+    /// For a sign-in. Its token acts as the person, so the policy can make no exception.
     pub fn require_encryption(&self, link: &Link) -> Result<(), Problem> {
         if is_private(&self.url) { Ok(()) } else { Err(link.wording().token_in_the_clear()) }
     }

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use docket_auth::{AzureSignIn, SecretName};
 use docket_protocol::{AuthKind, Consent, Entra};
 use docket_workspace::{
-    Auth, ConnectionConfig, OauthConfig, Preset, Reference, Transport, Variables, expand, preset, references,
+    Auth, ConnectionConfig, OauthConfig, Preset, Reference, Transport, Variables, address_keys, expand, hide_keys,
+    preset, references,
 };
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
@@ -195,6 +196,7 @@ impl Target {
                 // A server that quotes a credential leaves out the scheme before it.
                 let credentials = headers.values().filter_map(|value| value.split(' ').next_back());
                 texts.extend(credentials.chain(self.client_secret()).map(|value| values.fill(value)));
+                texts.extend(address_keys(&values.fill(url)));
                 if let Ok(url) = Url::parse(&values.fill(url)) {
                     texts.extend(url.query_pairs().filter(|(name, _)| sounds_secret(name)).map(|pair| pair.1.into()));
                 }
@@ -228,7 +230,7 @@ impl Target {
                 let has_password =
                     Url::parse(url).is_ok_and(|url| !url.username().is_empty() || url.password().is_some());
                 let shown = if has_password { "" } else { url.split('?').next().unwrap_or_default() };
-                let actual = self.without_secrets(url, "");
+                let (shown, actual) = (hide_keys(shown), self.without_secrets(url, ""));
                 if shown == actual { actual } else { format!("{shown}#{}", digest([url.clone(), actual])) }
             }
             Transport::Stdio { command, args, env } if args.is_empty() && env.is_empty() => command.clone(),

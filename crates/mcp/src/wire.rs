@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use docket_auth::Http;
 use futures::StreamExt;
 use http::header::{ACCEPT, AUTHORIZATION, WWW_AUTHENTICATE};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
@@ -27,7 +28,7 @@ use crate::call::Passage;
 use crate::fault::{Alarm, Fault};
 use crate::link::Link;
 use crate::log::Log;
-use crate::responses::{Events, answer_to, events, header, media_type, read};
+use crate::responses::{Events, answer_to, events, header, media_type, read, retry_after};
 use crate::service::{self, Credential, Service};
 use crate::wording::Wording;
 use crate::{MAX_MESSAGE_BYTES, elicitation};
@@ -44,7 +45,7 @@ type Headers = HashMap<HeaderName, HeaderValue>;
 
 #[derive(Clone)]
 pub struct Wire {
-    http: reqwest::Client,
+    http: Http,
     service: Arc<Service>,
     log: Log,
     wording: Wording,
@@ -92,7 +93,7 @@ impl Wire {
                 _ if !response.status().is_success() => None,
                 "text/html" => Some(Fault::WebPage),
                 "text/event-stream" => {
-                    let first = events(response, Alarm::default()).next().await?.ok()?;
+                    let first = events(response, None).next().await?.ok()?;
                     (first.event? == "endpoint").then_some(Fault::OldTransport)
                 }
                 _ => None,
@@ -119,7 +120,7 @@ impl Wire {
             if passage.is_some_and(|passage| !passage.depart()) {
                 return Err(Fault::Stopped);
             }
-            Ok(finish(request).send().await?)
+            Ok(self.http.send(finish(request)).await?)
         };
         let Credential::SignIn(bearer) = &self.service.credential else {
             return attempt(None).await;
@@ -168,7 +169,7 @@ impl Wire {
         if !response.status().is_success() {
             let fault = self.refusal(response, session.is_some()).await;
             // The stateless era sends its JSON-RPC errors with 400 and 404. One that asks for consent may have any status.
-            if let (Fault::Status { status, body }, Some(id)) = (&fault, id)
+            if let (Fault::Status { status, body, .. }, Some(id)) = (&fault, id)
                 && let Ok(JsonRpcMessage::Error(error)) = serde_json::from_str::<ServerJsonRpcMessage>(body)
                 && error.id.as_ref() == Some(id)
                 && (matches!(status.as_u16(), 400 | 404) || self.asks_for_consent(&error.error))
@@ -188,8 +189,8 @@ impl Wire {
                 Ok(StreamableHttpPostResponse::Json(answer_to(id, &body)?, new_session))
             }
             "text/event-stream" => {
-                let alarm = passage.map(|passage| passage.alarm.clone()).unwrap_or_default();
-                let events = events(response, alarm).take_until(self.closed.clone().cancelled_owned());
+                let events = events(response, passage.map(|passage| passage.alarm.clone()))
+                    .take_until(self.closed.clone().cancelled_owned());
                 Ok(StreamableHttpPostResponse::Sse(events.boxed(), new_session))
             }
             "text/html" => Err(Fault::WebPage),
@@ -208,11 +209,11 @@ impl Wire {
             _ => None,
         };
         let request = self.http.delete(self.service.url.clone()).headers(self.headers(headers, token.as_ref()).ok()?);
-        request.header(HEADER_SESSION_ID, session).send().await.ok()
+        self.http.send(request.header(HEADER_SESSION_ID, session)).await.ok()
     }
 
     async fn refusal(&self, response: Response, in_session: bool) -> Fault {
-        let status = response.status();
+        let (status, retry_after) = (response.status(), retry_after(&response));
         let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter().filter_map(|value| value.to_str().ok());
         let challenge = Some(challenges.collect::<Vec<_>>().join(", ")).filter(|challenge| !challenge.is_empty());
         let could_sign_in = self.service.tokens.is_some() && !self.service.is_azure() && self.service.key().is_none();
@@ -231,7 +232,7 @@ impl Wire {
         if status == StatusCode::BAD_REQUEST && in_session && body.to_ascii_lowercase().contains("session") {
             return Fault::Forgotten { certainly: false };
         }
-        Fault::Status { status, body }
+        Fault::Status { status, body, retry_after }
     }
 
     async fn listen(&self, session: Option<&str>, from: Option<String>, headers: &Headers) -> Result<Events, Fault> {
@@ -246,7 +247,7 @@ impl Wire {
         if media_type(&response) != "text/event-stream" {
             return Err(Fault::Unreadable("the answer to GET is not an event stream".to_owned()));
         }
-        Ok(events(response, Alarm::default()))
+        Ok(events(response, None))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Everything that this crate says to a person.
 
+use std::time::Duration;
+
 use docket_auth::AuthError;
 use docket_protocol::{ConnectionState, Problem, Remedy};
 use docket_workspace::preset;
@@ -23,6 +25,15 @@ pub mod step {
     pub const START: &str = "Start the program";
     pub const SIGN_IN: &str = "Sign in";
     pub const TOOLS: &str = "List its tools";
+}
+
+fn try_after(wait: Option<Duration>) -> String {
+    match wait.map_or(0, |wait| wait.as_secs()) {
+        0..=1 => TRY_LATER.to_owned(),
+        seconds @ ..120 => format!("Try again in {seconds} seconds."),
+        seconds @ ..7200 => format!("Try again in {} minutes.", seconds.div_ceil(60)),
+        seconds => format!("Try again in {} hours.", seconds.div_ceil(3600)),
+    }
 }
 
 /// The words about one connection.
@@ -60,7 +71,9 @@ impl Wording {
         let passing = |predicate: &str, next_step| self.failure(predicate, next_step, Remedy::TryAgain);
         let lasting = |predicate: &str, next_step| self.failure(predicate, next_step, self.settings());
         let problem = match fault {
-            Fault::SignIn { problem, .. } | Fault::Unavailable(problem) => return (**problem).clone(),
+            Fault::SignIn { problem, .. } | Fault::Unavailable(problem) | Fault::Barred(problem) => {
+                return (**problem).clone();
+            }
             Fault::Unreachable(_) => {
                 passing("cannot be reached.", "Check your network and the service's address, then try again.")
             }
@@ -72,7 +85,7 @@ impl Wording {
             Fault::SignInEnded | Fault::Unauthorized { .. } => self.sign_in_refused(),
             Fault::NeedsScope { .. } => self.needs_scope(),
             Fault::Forgotten { .. } => passing("had closed the connection, and refused the request.", "Try again."),
-            Fault::Status { status, .. } => match status.as_u16() {
+            Fault::Status { status, retry_after, .. } => match status.as_u16() {
                 300..=399 => self.setup("sends Docket on to another address.", CHECK_ADDRESS),
                 403 => {
                     let need = self.role.map_or("access".to_owned(), |role| format!("the role “{role}”"));
@@ -84,10 +97,9 @@ impl Wording {
                 }
                 404 => self.setup("was not found at its address.", CHECK_ADDRESS),
                 405 => self.setup("does not take requests from Docket at its address.", CHECK_ADDRESS),
-                407 => lasting("is behind a proxy that asks for a sign-in.", "Ask your administrator about the proxy."),
                 408 | 499 | 504 => passing("took too long to answer.", TRY_LATER),
                 413 => lasting("refused the request as too large.", "Send less at once."),
-                429 => passing("is getting too many requests.", TRY_LATER),
+                429 => self.failure("is getting too many requests.", &try_after(*retry_after), Remedy::TryAgain),
                 500.. => passing("has a fault of its own.", "Try again later. If it lasts, tell whoever runs it."),
                 _ => lasting("refused the request.", ASK_ITS_OWNER),
             },
@@ -103,7 +115,10 @@ impl Wording {
             Fault::Cut(_) => passing("broke off the connection before it had answered.", TRY_LATER),
             Fault::Unreadable(_) => lasting("sent an answer that Docket cannot read.", ASK_ITS_OWNER),
             Fault::TooLarge => lasting(
-                &format!("sent an answer of more than {} MB, which is too large.", MAX_MESSAGE_BYTES >> 20),
+                &format!(
+                    "sent an answer that is too large. Docket takes {} MB, or a million values.",
+                    MAX_MESSAGE_BYTES >> 20
+                ),
                 "Ask for less at once.",
             ),
             Fault::TooMany(kind) => lasting(&format!("lists more {kind} than Docket can take."), ASK_ITS_OWNER),
@@ -278,6 +293,18 @@ impl Wording {
             "has an unencrypted address, so Docket sends it no sign-in.",
             "In Settings, give it an address that starts with https://.",
         )
+    }
+
+    pub fn key_in_the_clear(&self) -> Problem {
+        self.setup(
+            "has an unencrypted address, so Docket sends it no key, and no header that could be one.",
+            "In Settings, give it an address that starts with https://. An administrator can make an exception in the \
+             policy, with unencrypted_hosts.",
+        )
+    }
+
+    pub fn forbidden(&self, why: Problem) -> Problem {
+        self.setup(&format!("is blocked by the policy. {}", why.message), &why.next_step)
     }
 
     pub fn azure_token_refused(&self) -> Problem {

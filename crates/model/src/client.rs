@@ -2,7 +2,9 @@
 
 use std::{cmp::Reverse, time::Duration};
 
+use docket_auth::Http;
 use docket_protocol::{ModelApi, Problem, ProviderKind};
+use docket_workspace::{has_key, hide_keys};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, header::HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -20,7 +22,7 @@ const SHORTEST_SECRET: usize = 4;
 
 #[derive(Clone)]
 pub struct Client {
-    http: reqwest::Client,
+    http: Http,
     pub credential: Credential,
 }
 
@@ -34,7 +36,7 @@ pub struct Exchange<'a> {
 }
 
 impl Client {
-    pub fn new(http: reqwest::Client, credential: Credential) -> Self {
+    pub fn new(http: Http, credential: Credential) -> Self {
         let credential = match credential {
             Credential::Key(key) => match key.expose_secret().trim() {
                 "" => Credential::None,
@@ -70,17 +72,21 @@ impl Client {
         let said: String = said.chars().take(MAX_DETAIL).collect();
         let asked = match exchange.body {
             Some(_) => format!("POST {}", exchange.endpoint),
-            None => format!("GET {}", &exchange.url[..Position::AfterPath]),
+            None => format!("GET {}", hide_keys(&exchange.url[..Position::AfterPath])),
         };
         Err(Failure { fault, detail: Some(format!("{asked}\n{said}").trim_end().to_owned()), ..failure })
     }
 
     /// Notes in `sent` each secret that leaves.
     async fn send(&self, exchange: &Exchange<'_>, sent: &mut Vec<SecretString>) -> Result<Response, Failure> {
+        let carries_key = matches!(self.credential, Credential::Key(_)) || has_key(exchange.url.as_str(), []);
+        if carries_key && !self.http.may_carry_key(exchange.url) {
+            return Err(Fault::Exposed.worded(wording::key_in_the_clear()));
+        }
         let mut send = |secret: Option<&SecretString>| {
             sent.extend(secret.cloned());
             let request = self.request(exchange, secret);
-            response::within(exchange.patience, async { Ok(request?.send().await?) })
+            response::within(exchange.patience, async { Ok(self.http.send(request?).await?) })
         };
         let tokens = match &self.credential {
             Credential::None => return send(None).await,

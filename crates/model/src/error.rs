@@ -2,7 +2,8 @@
 
 use std::{error::Error, iter, time::Duration};
 
-use docket_protocol::Problem;
+use docket_auth::SendError;
+use docket_protocol::{Problem, Remedy};
 
 use crate::quirks::Fix;
 
@@ -32,6 +33,8 @@ impl ModelError {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fault {
     Unreachable,
+    /// The policy or a proxy stood in the way, and has its own words for that.
+    Barred,
     Certificate,
     /// The address says `https`, and the server speaks plain HTTP.
     NotEncrypted,
@@ -45,7 +48,7 @@ pub enum Fault {
     KeyRefused,
     /// No token was to be had. The sign-in has its own words for that.
     SignIn,
-    /// A token would have gone over plain HTTP.
+    /// A key or a token would have gone over plain HTTP.
     Exposed,
     Forbidden,
     UnknownModel,
@@ -118,6 +121,18 @@ impl From<Fault> for Failure {
             wants_other_api: false,
             status: None,
             problem: None,
+        }
+    }
+}
+
+impl From<SendError> for Failure {
+    fn from(error: SendError) -> Self {
+        match error {
+            SendError::Barred(problem) => {
+                let passing = problem.remedy == Some(Remedy::TryAgain);
+                Self { passing, ..Fault::Barred.worded(problem) }
+            }
+            SendError::Failed(error) => error.into(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use docket_auth::Http;
 use docket_protocol::{LocalModel, ModelForm, ProviderKind};
 use futures::future::join_all;
 use serde_json::Value;
@@ -24,8 +25,8 @@ pub const LOCAL_SERVERS: [(&str, &str); 3] = [
     ("llama.cpp", "http://127.0.0.1:8080/v1"),
 ];
 
-/// Asks all the servers at once. `http` must not send requests for this computer to a proxy.
-pub async fn find_local(http: &reqwest::Client, servers: &[(&str, &str)]) -> Vec<LocalModel> {
+/// Asks all the servers at once.
+pub async fn find_local(http: &Http, servers: &[(&str, &str)]) -> Vec<LocalModel> {
     let lists: Vec<_> = servers.iter().map(|(_, address)| list(http, address)).collect();
     let mut found = Vec::new();
     for (&(server, address), list) in servers.iter().zip(join_all(lists).await) {
@@ -38,8 +39,9 @@ pub async fn find_local(http: &reqwest::Client, servers: &[(&str, &str)]) -> Vec
 }
 
 /// Any program may be listening there, so whatever is not a list counts as no server.
-async fn list(http: &reqwest::Client, address: &str) -> Option<Value> {
-    let response = http.get(format!("{}/models", address.trim_end_matches('/'))).timeout(LIMIT).send().await.ok()?;
+async fn list(http: &Http, address: &str) -> Option<Value> {
+    let request = http.get(format!("{}/models", address.trim_end_matches('/'))).timeout(LIMIT);
+    let response = http.send(request).await.ok()?;
     serde_json::from_slice(&response::read_all(response).await.ok()?).ok()
 }
 

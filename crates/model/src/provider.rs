@@ -2,6 +2,7 @@
 
 use std::{fmt, time::Duration};
 
+use docket_auth::Http;
 use docket_protocol::{Problem, TestReport};
 use serde_json::Value;
 use tokio::{sync::Notify, time::sleep};
@@ -28,8 +29,7 @@ pub struct Provider {
 }
 
 impl Provider {
-    /// `http` must not repeat a request, or follow a redirect to another origin, which would get the key.
-    pub fn new(http: reqwest::Client, endpoint: Endpoint, credential: Credential) -> Self {
+    pub fn new(http: Http, endpoint: Endpoint, credential: Credential) -> Self {
         Self { client: Client::new(http, credential), endpoint, memory: Memory::default() }
     }
 
@@ -133,8 +133,8 @@ fn failing_step(fault: Fault, credential: Step, last: Step) -> Step {
     use Fault::*;
     match fault {
         Exposed => Step::Address,
-        Unreachable | Certificate | NotEncrypted | WrongEndpoint | WebPage | ApiVersion | Unavailable | Cut
-        | Stalled => Step::Reach,
+        Unreachable | Barred | Certificate | NotEncrypted | WrongEndpoint | WebPage | ApiVersion | Unavailable
+        | Cut | Stalled => Step::Reach,
         NoKey | MalformedKey | KeyRefused | SignIn | Forbidden => credential,
         UnknownModel | WrongApi | NoTools | TooManyTools | Quota | RateLimited | Overflow | PromptBlocked
         | Rejected | Capped | Filtered | Empty | Unreadable | TooLarge | SessionLost | Consent | NothingToSend

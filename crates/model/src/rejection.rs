@@ -163,7 +163,7 @@ impl<'a> Rejection<'a> {
                 Fault::UnknownModel
             }
             Some(400) if self.says(&["api version", "api-version"]) => Fault::ApiVersion,
-            Some(403 | 407) => Fault::Forbidden,
+            Some(403) => Fault::Forbidden,
             Some(300..400 | 404 | 405 | 501) => Fault::WrongEndpoint,
             Some(408 | 409 | 500..) => Fault::Unavailable,
             Some(_) => Fault::Rejected,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ModelView, Problem, Profile, Prompt, Question, Timestamp, ToolClass};
+use crate::{ModelView, PolicyView, Problem, Profile, Prompt, Question, Timestamp, ToolClass};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct WorkspaceView {
@@ -17,6 +17,8 @@ pub struct WorkspaceView {
     /// The services that can be picked when adding a connection.
     pub services: Vec<KnownService>,
     pub skills: Vec<SkillView>,
+    /// `None` on a computer that has none.
+    pub policy: Option<PolicyView>,
     /// Broken files and a missing keychain.
     pub problems: Vec<Problem>,
 }

@@ -8,6 +8,8 @@ mod error;
 mod log;
 mod open;
 mod records;
+mod repair;
+mod retention;
 mod settings;
 
 use std::fs::File;
@@ -47,9 +49,15 @@ impl Store {
 
     fn transact<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let transaction = open.as_mut().ok_or(StoreError::Closed)?.database.transaction()?;
-        let value = work(&transaction)?;
-        transaction.commit()?;
-        Ok(value)
+        let database = &mut open.as_mut().ok_or(StoreError::Closed)?.database;
+        let outcome = database.transaction().map_err(StoreError::from).and_then(|transaction| {
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        });
+        if outcome.as_ref().is_err_and(StoreError::is_damage) {
+            repair::ask_for(database);
+        }
+        outcome
     }
 }

@@ -16,6 +16,20 @@ pub fn hide(address: &str, find: Finder) -> String {
     keys::replace(address, find(address), |_, _| MASK.to_owned())
 }
 
+pub fn hide_keys(address: &str) -> String {
+    hide(address, keys::in_address)
+}
+
+pub fn address_keys(address: &str) -> Vec<String> {
+    keys::in_address(address).into_iter().map(|key| address[key.place].to_owned()).collect()
+}
+
+/// Whether a request to this address, with these headers, would carry a key.
+pub fn has_key<'a>(address: &str, headers: impl IntoIterator<Item = (&'a String, String)>) -> bool {
+    let is_key = |(name, value): (&String, String)| !keys::in_header(name, &value).is_empty();
+    !keys::in_address(address).is_empty() || headers.into_iter().any(is_key)
+}
+
 pub fn hide_in_arguments(args: &[String]) -> Vec<String> {
     args.iter()
         .zip(keys::in_arguments(args))

@@ -30,6 +30,11 @@
   const running = $derived(isRunning(workspace.turn));
   const waiting = $derived(workspace.turn.type === "waiting");
   const { connections } = $derived(workspace.view);
+  const mayRaise = $derived(
+    connections.some(
+      ({ profile, tools }) => profile !== workspace.view.policy?.max_profile && tools.some((tool) => !tool.offered),
+    ),
+  );
   const hiddenTools = $derived(connections.flatMap(({ tools }) => tools).filter(({ offered }) => !offered).length);
   const withResources = $derived(connections.filter(({ has_resources }) => has_resources));
   const opening = $derived(
@@ -181,7 +186,7 @@
         <p class="quiet cancels">{m.composer.cancelsReview}</p>
       {:else if hiddenTools > 0 && !workspace.agent}
         <button type="button" class="button plain small" onclick={onraise}>
-          <span class="clip">{m.profile.hidden(hiddenTools)} · <u>{m.profile.raise}</u></span>
+          <span class="clip">{m.profile.hidden(hiddenTools)} · <u>{mayRaise ? m.profile.raise : m.policy.why}</u></span>
         </button>
       {/if}
     </div>

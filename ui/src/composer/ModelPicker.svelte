@@ -9,15 +9,17 @@
 
   const workspace = useWorkspace();
   const active = $derived(workspace.model?.name ?? m.composer.noModel);
+  const { models, policy } = $derived(workspace.view);
+  const offered = $derived(models.filter(({ name }) => !policy?.forbidden_models.includes(name)));
 </script>
 
 <Menu label={m.composer.model(active)} class="button plain small">
   {#snippet face()}
     <span class="clip active">{active}</span><ChevronDown />
   {/snippet}
-  {#if workspace.view.models.length > 0}
+  {#if offered.length > 0}
     <DropdownMenu.RadioGroup bind:value={() => active, (name) => engine("choose_model", { name })}>
-      {#each workspace.view.models as { name, scripted, form } (name)}
+      {#each offered as { name, scripted, form } (name)}
         <DropdownMenu.RadioItem value={name}>
           <span class="grow names">
             <span class="clip">{name}</span>

@@ -33,9 +33,10 @@
   let reason = $state("");
 
   const isOneTool = $derived(new Set(waiting.map(toolOf)).size === 1);
+  const mayAllow = $derived(workspace.view.policy?.always_allow !== false);
   /** One ticked change for each tool that may be always allowed. */
   const allowable = $derived(
-    new Map(ticked.filter(({ change }) => change.may_always_allow).map((it) => [toolOf(it), it])),
+    new Map(ticked.filter(({ change }) => mayAllow && change.may_always_allow).map((it) => [toolOf(it), it])),
   );
   const chosen = new SvelteSet<string>();
   const allowed = $derived([...allowable].filter(([tool]) => chosen.has(tool)).map(([, { change }]) => change.id));

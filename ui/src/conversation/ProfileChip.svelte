@@ -3,12 +3,10 @@
   import { Popover, Tabs } from "bits-ui";
   import { ShieldAlert, ShieldCheck } from "../icons";
   import { m } from "../messages";
-  import type { Profile } from "../protocol.gen";
   import AllowedTools from "../services/AllowedTools.svelte";
   import ProfileChoice from "../services/ProfileChoice.svelte";
+  import { MOST_FIRST } from "../services/profiles";
   import { useWorkspace } from "../shell/workspace.svelte";
-
-  const MOST_FIRST: Profile[] = ["full", "execute", "govern", "observe"];
 
   let { open = $bindable() }: { open: boolean } = $props();
   const workspace = useWorkspace();

@@ -38,6 +38,7 @@ export const settings = {
       skills: "Skills",
       appearance: "Appearance",
       data: "Data",
+      policy: "Policy",
       about: "About",
     },
     theme: "Theme",
@@ -57,6 +58,25 @@ export const settings = {
     version: (version: string) => `Version ${version}`,
     privacy: "Docket talks only to the models and services that you set up. It sends no telemetry.",
     licence: "Open source under the MIT licence.",
+  },
+
+  policy: {
+    about: "Your administrator has set these rules for everyone on this computer. No workspace can loosen them.",
+    noLocks: "They lock nothing at present.",
+    file: "They are in",
+    why: "Why?",
+    otherText: "Any service with an MCP address.",
+    profile: (most: string) => `Your administrator allows at most “${most}”.`,
+    commands: "Your administrator allows only services at a web address.",
+    remoteAgents: "Your administrator does not allow remote agents.",
+    model: "Your administrator does not allow this model. See Policy.",
+  },
+
+  diagnostics: {
+    title: "Diagnostics",
+    text: "A report for whoever helps you. It holds no keys, messages or records, and Docket sends it nowhere.",
+    copy: "Copy diagnostics",
+    show: "Show the report",
   },
 
   test: { steps: "Test steps", passed: "Passed", failed: "Failed", of: (name: string) => `Test ${name}` },

@@ -4,6 +4,7 @@
   import { Check, LogOut, Pencil, Trash } from "../icons";
   import { m } from "../messages";
   import { confirm } from "../parts/Confirm.svelte";
+  import Locked from "../parts/Locked.svelte";
   import Menu from "../parts/Menu.svelte";
   import Pill from "../parts/Pill.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
@@ -19,7 +20,9 @@
 
   const { model, active, onedit }: { model: ModelView; active: boolean; onedit: () => void } = $props();
   const { name, form, source, scripted } = $derived(model);
-  const { access } = useWorkspace();
+  const workspace = useWorkspace();
+  const { access } = workspace;
+  const forbidden = $derived(workspace.view.policy?.forbidden_models.includes(name));
   const test = new Test();
   const account = new Task();
 
@@ -40,7 +43,7 @@
     <div class="grow">
       <div class="row">
         <h2 class="clip">{name}</h2>
-        {#if active}
+        {#if active && !forbidden}
           <Pill icon={Check} tone="good" word={m.models.inUse} />
         {/if}
       </div>
@@ -51,7 +54,7 @@
         <p class="quiet">{m.models[source]}</p>
       {/if}
     </div>
-    {#if !active}
+    {#if !active && !forbidden}
       <button
         type="button"
         class="button"
@@ -76,14 +79,16 @@
       </Menu>
     {/if}
   </div>
-  {#if isRemoteAgent(form.provider)}
+  {#if forbidden}
+    <Locked text={m.policy.model} />
+  {:else if isRemoteAgent(form.provider)}
     <AgentNote />
   {/if}
   <TestSteps {test} />
   {#if account.problem}
     <ProblemNote problem={account.problem} inSettings />
   {/if}
-  {#if usesBrowser(form.entra)}
+  {#if usesBrowser(form.entra) && !forbidden}
     {#if access.modelSigningIn === name || test.busy}
       <BrowserWait />
     {:else if model.has_key}

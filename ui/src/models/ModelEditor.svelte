@@ -5,6 +5,7 @@
   import { m } from "../messages";
   import Choice from "../parts/Choice.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
+  import Locked from "../parts/Locked.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TestSteps from "../parts/TestSteps.svelte";
   import TextField from "../parts/TextField.svelte";
@@ -14,6 +15,7 @@
   import EntraFields from "../services/EntraFields.svelte";
   import EntraOptions from "../services/EntraOptions.svelte";
   import { hasOptions, toDraft, toEntra, usesBrowser } from "../services/entra";
+  import { useWorkspace } from "../shell/workspace.svelte";
   import AgentNote from "./AgentNote.svelte";
   import BrowserWait from "./BrowserWait.svelte";
   import { isInAzure, isRemoteAgent } from "./kinds";
@@ -22,6 +24,9 @@
   /** `children` are further buttons. */
   type Props = { previous?: ModelView; mustPass?: boolean; onsaved: () => void; children?: Snippet };
   const { previous, mustPass = false, onsaved, children }: Props = $props();
+
+  const { policy } = useWorkspace().view;
+  const offers = (kind: ProviderKind) => policy?.remote_agents !== false || !isRemoteAgent(kind);
 
   const start = untrack(() => previous?.form);
   let provider = $state(start?.provider ?? "azure");
@@ -93,10 +98,13 @@
 </script>
 
 <form class="stack" onsubmit={save}>
-  <Choice label={m.models.provider} names={m.models.providers} bind:value={() => provider, choose} />
+  <Choice label={m.models.provider} names={m.models.providers} {offers} bind:value={() => provider, choose} />
+  {#if policy?.remote_agents === false}
+    <Locked text={m.policy.remoteAgents} />
+  {/if}
   {#if isRemoteAgent(provider)}
     <AgentNote />
-  {:else if !previous}
+  {:else if !previous && policy?.local_models !== false}
     <LocalModels onpick={takeLocal} />
   {/if}
   <TextField

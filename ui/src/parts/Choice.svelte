@@ -2,9 +2,15 @@
 <script lang="ts" generics="Value extends string">
   import { RadioGroup } from "bits-ui";
 
-  type Props = { label: string; names: Record<Value, string>; texts?: Record<Value, string>; value: Value };
-  let { label, names, texts, value = $bindable() }: Props = $props();
-  const options = $derived(Object.keys(names) as Value[]);
+  type Props = {
+    label: string;
+    names: Record<Value, string>;
+    texts?: Record<Value, string>;
+    offers?: (option: Value) => boolean;
+    value: Value;
+  };
+  let { label, names, texts, offers = () => true, value = $bindable() }: Props = $props();
+  const options = $derived((Object.keys(names) as Value[]).filter(offers));
   const id = $props.id();
 </script>
 

@@ -5,6 +5,7 @@
   import { m } from "../messages";
   import Choice from "../parts/Choice.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
+  import Locked from "../parts/Locked.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TextField from "../parts/TextField.svelte";
   import { Task } from "../parts/task.svelte";
@@ -29,7 +30,8 @@
   let redirectUri = $state(start.redirect_uri ?? "");
   let entra = $state(toDraft(start.entra));
 
-  const service = useWorkspace().view.services.find(({ preset }) => preset === start.preset);
+  const { services, policy } = useWorkspace().view;
+  const service = services.find(({ preset }) => preset === start.preset);
   /** Such a service takes a Microsoft sign-in or a key, and nothing else. */
   const inAzure = service?.form.auth === "azure" && (start.auth === "azure" || start.auth === "key");
   const isTuned = Boolean(start.key_header ?? start.client_id ?? start.redirect_uri) || hasOptions(start.entra);
@@ -60,7 +62,12 @@
 <form class="stack" onsubmit={save}>
   <TextField label={m.services.name} hint={m.services.nameHint} required bind:value={name} />
   {#if !service || start.address.type === "command"}
-    <Choice label={m.services.kind} names={m.services.kinds} bind:value={kind} />
+    {#if policy?.commands !== false || start.address.type === "command"}
+      <Choice label={m.services.kind} names={m.services.kinds} bind:value={kind} />
+    {/if}
+    {#if policy?.commands === false}
+      <Locked text={m.policy.commands} />
+    {/if}
   {/if}
   {#if kind === "url"}
     <TextField

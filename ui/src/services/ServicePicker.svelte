@@ -7,6 +7,7 @@
   /** `null` is a server that Docket has no preset for. */
   const { onpick, onimport }: { onpick: (service: KnownService | null) => void; onimport: () => void } = $props();
   const workspace = useWorkspace();
+  const { otherText } = $derived(workspace.view.policy?.commands === false ? m.policy : m.services);
 </script>
 
 {#snippet way(title: string, text: string, onclick: () => void)}
@@ -25,7 +26,7 @@
   {#each workspace.view.services as service (service.preset)}
     {@render way(service.title, service.description, () => onpick(service))}
   {/each}
-  {@render way(m.services.other, m.services.otherText, () => onpick(null))}
+  {@render way(m.services.other, otherText, () => onpick(null))}
   {@render way(m.importing.title, m.importing.text, onimport)}
 </ul>
 

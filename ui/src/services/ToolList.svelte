@@ -5,6 +5,7 @@
   import type { Tone } from "../parts/status";
   import Tick from "../parts/Tick.svelte";
   import type { ConnectionView, ToolClass, ToolView } from "../protocol.gen";
+  import { useWorkspace } from "../shell/workspace.svelte";
 
   const TONES: Record<ToolClass, Tone> = {
     read: "good",
@@ -15,6 +16,10 @@
   };
 
   const { connection }: { connection: ConnectionView } = $props();
+  const workspace = useWorkspace();
+
+  const mayMark = (tool: ToolView) =>
+    workspace.view.policy?.any_read_mark === false ? tool.class === "likely_read" : tool.class !== "read";
 
   async function mark(tool: ToolView, only_reads: boolean) {
     const { markTitle, markText: text, markAction: action } = m.tools;
@@ -42,7 +47,7 @@
         </p>
         <p class="quiet clip" title={tool.description}>{tool.description}</p>
       </div>
-      {#if tool.class !== "read" || tool.marked_as_read}
+      {#if mayMark(tool) || tool.marked_as_read}
         <label class="row quiet">
           <Tick
             label={m.tools.onlyReadsNamed(tool.title)}

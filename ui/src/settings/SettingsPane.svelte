@@ -12,11 +12,15 @@
   import About from "./About.svelte";
   import Connections from "./Connections.svelte";
   import Data from "./Data.svelte";
+  import Diagnostics from "./Diagnostics.svelte";
   import Models from "./Models.svelte";
+  import Policy from "./Policy.svelte";
   import Skills from "./Skills.svelte";
 
   const { place }: { place: SettingsPlace } = $props();
   const workspace = useWorkspace();
+  const { policy } = $derived(workspace.view);
+  const sections = $derived(Object.entries(m.settings.sections).filter(([value]) => value !== "policy" || policy));
 </script>
 
 <PaneHeader title={m.settings.title}>
@@ -26,7 +30,7 @@
 <div class="settings">
   <Tabs.Root bind:value={() => place.section, (section) => workspace.showSettings({ section: section as Section })}>
     <Tabs.List class="tabs" aria-label={m.settings.title}>
-      {#each Object.entries(m.settings.sections) as [value, name] (value)}
+      {#each sections as [value, name] (value)}
         <Tabs.Trigger {value}>{name}</Tabs.Trigger>
       {/each}
     </Tabs.List>
@@ -45,8 +49,11 @@
         />
       {:else if place.section === "data"}
         <Data />
+      {:else if place.section === "policy" && policy}
+        <Policy {policy} />
       {:else}
         <About />
+        <Diagnostics />
       {/if}
     </Tabs.Content>
   </Tabs.Root>

@@ -12,10 +12,10 @@ use serde_json::Value;
 use super::AzureRequest;
 use super::managed::ManagedIdentity;
 use super::tools::Tool;
-use crate::AuthError;
 use crate::clock::Clock;
 use crate::oauth::{PAUSE_SECONDS, Tokens};
 use crate::tasks::held;
+use crate::{AuthError, Http};
 
 pub struct Ambient {
     /// In the order in which they are asked.
@@ -40,8 +40,8 @@ struct Current {
 }
 
 impl Ambient {
-    pub fn new(request: &AzureRequest, scope: &str, tenant: Option<&str>) -> Self {
-        let managed = ManagedIdentity::if_wanted(request, scope).map(Source::Managed);
+    pub fn new(request: &AzureRequest, scope: &str, tenant: Option<&str>, http: &Http) -> Self {
+        let managed = ManagedIdentity::if_wanted(request, scope, http.policy()).map(Source::Managed);
         let tools = [Tool::azd, Tool::az].map(|tool| Source::Tool(tool(request.variables, scope, tenant)));
         Self {
             sources: managed.into_iter().chain(tools).collect(),

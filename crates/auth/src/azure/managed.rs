@@ -1,14 +1,14 @@
 //! The identity that Azure gives to a machine or an app that it hosts.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use docket_workspace::Variables;
+use docket_workspace::{Policy, Variables};
 use serde_json::Value;
 use url::Url;
 
 use super::AzureRequest;
 use super::settings::{EVERY_PERMISSION, is_from_workspace};
-use crate::http::{direct_client, is_loopback};
+use crate::http::{Http, is_loopback};
 use crate::oauth::wire;
 
 pub const CLIENT: &str = "AZURE_CLIENT_ID";
@@ -22,12 +22,13 @@ pub struct ManagedIdentity {
     url: Result<Url, String>,
     /// What App Service and Container Apps want to see. A virtual machine has none.
     proof: Option<String>,
-    http: OnceLock<reqwest::Client>,
+    policy: Arc<Policy>,
+    http: OnceLock<Http>,
 }
 
 impl ManagedIdentity {
     /// Outside Azure the metadata address could be anybody's, so it is never tried on the off chance.
-    pub fn if_wanted(request: &AzureRequest, scope: &str) -> Option<Self> {
+    pub fn if_wanted(request: &AzureRequest, scope: &str, policy: &Arc<Policy>) -> Option<Self> {
         let AzureRequest { entra, variables, .. } = request;
         let (url, version, proof) = match (variables.get(ENDPOINT), variables.get(HEADER)) {
             (Some(endpoint), Some(proof)) => (app_endpoint(variables, endpoint), "2019-08-01", Some(proof.into())),
@@ -42,17 +43,18 @@ impl ManagedIdentity {
                 .extend_pairs(client.map(|client| ("client_id", client.trim())));
             url
         });
-        Some(Self { url, proof, http: OnceLock::new() })
+        Some(Self { url, proof, policy: policy.clone(), http: OnceLock::new() })
     }
 
     pub async fn ask(&self) -> Result<Vec<u8>, String> {
         let url = self.url.clone()?;
-        let request = self.http.get_or_init(direct_client).get(url);
+        let http = self.http.get_or_init(|| Http::direct(self.policy.clone()));
+        let request = http.get(url);
         let request = match &self.proof {
             Some(proof) => request.header("X-IDENTITY-HEADER", proof),
             None => request.header("Metadata", "true"),
         };
-        let answer = wire::send(request).await.map_err(|error| error.to_string())?;
+        let answer = wire::send(http, request).await.map_err(|error| error.to_string())?;
         if answer.status.is_success() {
             return Ok(answer.body);
         }

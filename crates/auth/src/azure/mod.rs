@@ -18,7 +18,7 @@ use self::ambient::Ambient;
 use crate::clock::Clock;
 use crate::files::digest;
 use crate::oauth::EntraSignIn;
-use crate::{AuthError, Vault};
+use crate::{AuthError, Http, Vault};
 
 /// Tokens for one scope, to be sent to one origin. Keep it between requests: it holds the current token.
 pub struct AzureSignIn {
@@ -56,7 +56,7 @@ impl AzureSignIn {
         tools::PATH,
     ];
 
-    pub fn new(request: AzureRequest, http: reqwest::Client, vault: Vault) -> Self {
+    pub fn new(request: AzureRequest, http: Http, vault: Vault) -> Self {
         let app = request.entra.client_id.as_deref().filter(|_| !request.entra.managed_identity);
         Self { uses_browser: app.is_some(), way: Way::choose(&request, app, http, vault) }
     }
@@ -149,14 +149,9 @@ impl AzureSignIn {
 }
 
 impl Way {
-    fn choose(
-        request: &AzureRequest,
-        app: Option<&str>,
-        http: reqwest::Client,
-        vault: Vault,
-    ) -> Result<Self, AuthError> {
+    fn choose(request: &AzureRequest, app: Option<&str>, http: Http, vault: Vault) -> Result<Self, AuthError> {
         let (scope, tenant) = (settings::scope(request)?, settings::tenant(request)?);
-        let Some(app) = app else { return Ok(Self::Ambient(Ambient::new(request, &scope, tenant).into())) };
+        let Some(app) = app else { return Ok(Self::Ambient(Ambient::new(request, &scope, tenant, &http).into())) };
         let mut address = settings::authority(request.variables)?;
         address.set_path(tenant.unwrap_or("organizations"));
         let sign_in = EntraSignIn::new(request.name, request.origin, address, app.trim(), &scope, http, vault);

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::discovery::Issuer;
 use super::wire::{self, printable};
-use crate::AuthError;
+use crate::{AuthError, Http};
 
 /// How a client proves itself at the token endpoint.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ impl Registration {
     }
 
     pub async fn request(
-        http: &reqwest::Client,
+        http: &Http,
         issuer: &Issuer,
         redirect_uri: &str,
         scopes: &[String],
@@ -104,7 +104,7 @@ impl Registration {
     }
 
     async fn request_for(
-        http: &reqwest::Client,
+        http: &Http,
         issuer: &Issuer,
         redirect_uri: &str,
         scopes: Option<&[String]>,
@@ -124,7 +124,7 @@ impl Registration {
             request["scope"] = scopes.join(" ").into();
         }
 
-        let answer = wire::send(http.post(endpoint).json(&request)).await?;
+        let answer = wire::send(http, http.post(endpoint).json(&request)).await?;
         if matches!(
             answer.status,
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED

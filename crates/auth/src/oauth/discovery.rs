@@ -1,6 +1,6 @@
 //! Finds out where and how to sign in to a server.
 
-use reqwest::{Client, StatusCode};
+use reqwest::StatusCode;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -8,7 +8,7 @@ use url::Url;
 use super::Challenge;
 use super::addresses::discovered;
 use super::wire::{self, printable, without_secrets};
-use crate::AuthError;
+use crate::{AuthError, Http};
 
 /// RFC 9728.
 #[derive(Deserialize)]
@@ -65,7 +65,7 @@ pub struct Discovered {
 }
 
 pub struct Discovery<'a> {
-    pub http: &'a Client,
+    pub http: &'a Http,
     pub server: &'a Url,
 }
 
@@ -199,7 +199,7 @@ impl Discovery<'_> {
             if places[..index].contains(place) {
                 continue;
             }
-            match wire::send(self.http.get(place.clone())).await {
+            match wire::send(self.http, self.http.get(place.clone())).await {
                 Ok(answer) => {
                     if let (StatusCode::OK, Ok(document)) = (answer.status, serde_json::from_slice(&answer.body)) {
                         return Ok(Search::Found(document));

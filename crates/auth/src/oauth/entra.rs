@@ -10,7 +10,7 @@ use super::callback::Callback;
 use super::client::{Client, Method};
 use super::discovery::{Iss, Issuer};
 use super::flow::{Flow, OFFLINE_ACCESS, until_cancelled};
-use crate::{AuthError, SecretName, Vault};
+use crate::{AuthError, Http, SecretName, Vault};
 
 pub struct EntraSignIn {
     /// Holds, renews and removes the tokens.
@@ -21,15 +21,7 @@ pub struct EntraSignIn {
 
 impl EntraSignIn {
     /// `tenant` is the tenant's address at its authority, and `origin` is where the tokens go.
-    pub fn new(
-        name: &str,
-        origin: &str,
-        tenant: Url,
-        client: &str,
-        scope: &str,
-        http: reqwest::Client,
-        vault: Vault,
-    ) -> Self {
+    pub fn new(name: &str, origin: &str, tenant: Url, client: &str, scope: &str, http: Http, vault: Vault) -> Self {
         let stored_as = SecretName::EntraSignIn {
             origin: origin.into(),
             tenant: tenant.to_string(),

@@ -102,6 +102,9 @@ impl<'a> Flow<'a> {
     }
 
     pub async fn authorize(&self, client: Client, callback: Callback) -> Result<(), AuthError> {
+        for place in [&self.issuer.authorization, &self.issuer.token] {
+            self.account.http.policy().check_host(place).map_err(AuthError::Barred)?;
+        }
         let redirect_uri = callback.redirect_uri.clone();
         let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
         let (url, state) = self.authorization_url(&client, challenge, redirect_uri.clone());

@@ -13,7 +13,7 @@ use url::form_urlencoded::byte_serialize;
 
 use super::client::{Client, Method};
 use super::wire;
-use crate::AuthError;
+use crate::{AuthError, Http};
 
 const MARGIN_SECONDS: u64 = 5 * 60;
 const REVOKE_LIMIT: Duration = Duration::from_secs(5);
@@ -67,7 +67,7 @@ type TokenClient = BasicClient<EndpointNotSet, EndpointNotSet, EndpointNotSet, E
 impl Grant {
     pub async fn redeem(
         &self,
-        http: &reqwest::Client,
+        http: &Http,
         code: &str,
         verifier: PkceCodeVerifier,
         redirect_uri: RedirectUrl,
@@ -82,7 +82,7 @@ impl Grant {
         self.read(request.request_async(&|request| exchange(http.clone(), request)).await, &[code, &proof], now)
     }
 
-    pub async fn refresh(&self, http: &reqwest::Client, refresh: &str, now: u64) -> Result<Tokens, AuthError> {
+    pub async fn refresh(&self, http: &Http, refresh: &str, now: u64) -> Result<Tokens, AuthError> {
         let (client, token) = (self.token_client(), RefreshToken::new(refresh.into()));
         let mut request = client.exchange_refresh_token(&token);
         for (name, value) in self.audience() {
@@ -95,7 +95,7 @@ impl Grant {
     }
 
     /// RFC 7009, at best effort. The oauth2 crate would refuse an issuer on loopback.
-    pub async fn revoke(&self, http: &reqwest::Client, tokens: &Tokens) {
+    pub async fn revoke(&self, http: &Http, tokens: &Tokens) {
         let Some(endpoint) = &self.revocation_endpoint else { return };
         let held = [("refresh_token", tokens.refresh.as_deref()), ("access_token", Some(&*tokens.access))];
         let requests = held.into_iter().filter_map(|(kind, token)| {
@@ -108,7 +108,7 @@ impl Grant {
                 }
                 secret => form.extend(secret.map(|secret| ("client_secret", secret))),
             }
-            Some(wire::send(request.form(&form)))
+            Some(wire::send(http, request.form(&form)))
         });
         futures::future::join_all(requests).await;
     }
@@ -161,7 +161,7 @@ impl Grant {
     }
 }
 
-async fn exchange(http: reqwest::Client, request: HttpRequest) -> Result<HttpResponse, AuthError> {
+async fn exchange(http: Http, request: HttpRequest) -> Result<HttpResponse, AuthError> {
     let answer = wire::execute(&http, request.try_into().map_err(wire::unsendable)?).await?;
     let mut response = HttpResponse::new(answer.body);
     *response.status_mut() = answer.status;

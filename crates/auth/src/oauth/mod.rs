@@ -30,7 +30,7 @@ use self::grant::Grant;
 pub(crate) use self::grant::Tokens;
 use crate::clock::Clock;
 use crate::tasks::finished;
-use crate::{AuthError, SecretName, Vault};
+use crate::{AuthError, Http, SecretName, Vault};
 
 /// After an early renewal fails, so that not every request waits for an issuer that is down.
 pub(crate) const PAUSE_SECONDS: u64 = 30;
@@ -45,7 +45,7 @@ struct Account {
     name: SecretName,
     server: Url,
     config: OauthConfig,
-    http: reqwest::Client,
+    http: Http,
     vault: Vault,
     clock: Clock,
     paused_until: Arc<AtomicU64>,
@@ -61,7 +61,7 @@ struct Credential {
 
 impl SignIn {
     /// `config` has its variables expanded.
-    pub fn new(connection: &str, server: Url, config: OauthConfig, http: reqwest::Client, vault: Vault) -> Self {
+    pub fn new(connection: &str, server: Url, config: OauthConfig, http: Http, vault: Vault) -> Self {
         let (clock, paused_until) = (Clock::system(), Arc::default());
         let name = SecretName::SignIn { url: server.to_string(), client: config.client_id.clone() };
         Self(Account { connection: connection.into(), name, server, config, http, vault, clock, paused_until })

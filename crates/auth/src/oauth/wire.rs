@@ -1,14 +1,14 @@
 //! Requests to an issuer, bounded in time and size, and errors that are safe to show.
 
-use std::error::Error;
 use std::time::Duration;
 
 use docket_protocol::visible;
 use reqwest::header::ACCEPT;
-use reqwest::{Client, Request, RequestBuilder, StatusCode};
+use reqwest::{Request, RequestBuilder, StatusCode};
 use url::Url;
 
-use crate::AuthError;
+use crate::http::causes;
+use crate::{AuthError, Http, SendError};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const MOST_BYTES: usize = 1024 * 1024;
@@ -19,18 +19,20 @@ pub struct Answer {
     pub body: Vec<u8>,
 }
 
-pub async fn send(request: RequestBuilder) -> Result<Answer, AuthError> {
-    let (http, request) = request.header(ACCEPT, "application/json").build_split();
-    execute(&http, request.map_err(unsendable)?).await
+pub async fn send(http: &Http, request: RequestBuilder) -> Result<Answer, AuthError> {
+    execute(http, request.header(ACCEPT, "application/json").build().map_err(unsendable)?).await
 }
 
 /// A status that says "not now" is an error here, so that no caller takes it for a refusal.
-pub async fn execute(http: &Client, mut request: Request) -> Result<Answer, AuthError> {
+pub async fn execute(http: &Http, mut request: Request) -> Result<Answer, AuthError> {
     request.timeout_mut().get_or_insert(TIME_LIMIT);
     let origin = request.url().origin().ascii_serialization();
     let unreachable = |error: reqwest::Error| AuthError::Unreachable { origin: origin.clone(), reason: causes(error) };
 
-    let mut response = http.execute(request).await.map_err(unreachable)?;
+    let mut response = http.execute(request).await.map_err(|error| match error {
+        SendError::Barred(problem) => AuthError::Barred(problem),
+        SendError::Failed(error) => unreachable(error),
+    })?;
     let status = response.status();
     if status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) {
         return Err(AuthError::Unavailable { origin, answer: status.to_string() });
@@ -47,12 +49,6 @@ pub async fn execute(http: &Client, mut request: Request) -> Result<Answer, Auth
 
 pub fn unsendable(error: reqwest::Error) -> AuthError {
     AuthError::Unusable(causes(error))
-}
-
-fn causes(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
 /// An issuer's error. Some issuers quote what they were sent, so `sent` is blanked out.

@@ -148,7 +148,8 @@ async fn unsafe_issuer_metadata_stops_the_sign_in_before_the_browser_opens() {
 async fn a_public_server_cannot_steer_the_sign_in_to_this_computer() {
     let mut world = World::without_metadata().await;
     // The site answers for a documentation address, as its proxy, so nothing leaves loopback.
-    world.http = reqwest::Client::builder().proxy(reqwest::Proxy::all(&world.site.origin).unwrap()).build().unwrap();
+    let policy = docket_workspace::Policy { proxy: Some(world.site.origin.parse().unwrap()), ..Default::default() };
+    world.http = docket_auth::Http::new(policy.into());
     world.server = "http://203.0.113.7/mcp".into();
     let port = world.issuer.url().rsplit(':').next().unwrap().to_owned();
 

@@ -81,7 +81,7 @@ pub struct World {
     pub host: Arc<TestHost>,
     pub vault: Vault,
     pub config: OauthConfig,
-    pub http: reqwest::Client,
+    pub http: docket_auth::Http,
     pub server: String,
     pub cancel: CancellationToken,
     seconds: Arc<AtomicU64>,

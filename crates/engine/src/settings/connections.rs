@@ -26,7 +26,7 @@ pub(super) fn view(connection: &Connection, allowances: &[Allowance]) -> Connect
         form: connection.config.form(),
         title: connection.title(),
         state: connection.state.clone(),
-        profile: connection.config.profile,
+        profile: connection.profile(),
         signed_in: connection.signed_in,
         bound_to: connection.preset().and_then(|preset| preset.connection.bound_to.clone()),
         tools: tools.collect(),
@@ -68,6 +68,7 @@ impl Engine {
 
 impl ConnectionCommands for Engine {
     async fn save_connection(&self, previous: Option<String>, form: ConnectionForm) -> Result<(), Problem> {
+        self.check_address(&form.address)?;
         let old = previous.as_deref().and_then(|name| self.0.connections.get(name));
         let before = old.as_ref().map(|it| it.config.form().address);
         let old = old.map(|old| (self.0.connections.sign_out(&old.config.name), old));
@@ -103,6 +104,7 @@ impl ConnectionCommands for Engine {
     }
 
     async fn set_profile(&self, connection: String, profile: Profile) -> Result<(), Problem> {
+        self.policy().check_profile(profile)?;
         self.edit_connection(&connection, |root| edit::set_profile(root, &connection, profile))
     }
 
@@ -111,6 +113,9 @@ impl ConnectionCommands for Engine {
     }
 
     async fn mark_as_reads(&self, connection: String, tools: Vec<String>, only_reads: bool) -> Result<(), Problem> {
+        if only_reads {
+            self.check_read_marks(&connection, &tools)?;
+        }
         self.edit_connection(&connection, |root| edit::mark_as_reads(root, &connection, &tools, only_reads))
     }
 

@@ -5,6 +5,7 @@ mod import;
 mod instructions;
 mod model_credentials;
 mod models;
+mod policy;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -127,7 +128,7 @@ impl Engine {
         self.emit(Event::Workspace { workspace: self.workspace_view() });
     }
 
-    fn workspace_view(&self) -> WorkspaceView {
+    pub(crate) fn workspace_view(&self) -> WorkspaceView {
         let workspace = self.0.settings.workspace();
         let connections = self.0.connections.all();
         let mut starters = workspace.starters.clone();
@@ -152,7 +153,15 @@ impl Engine {
             connections: connections.iter().map(|it| connections::view(it, &allowances)).collect(),
             skills: workspace.skills.iter().map(skill).collect(),
             services: known_services(),
-            problems: workspace.problems.iter().cloned().chain(unwatched).chain(self.0.vault.problem()).collect(),
+            policy: self.policy_view(),
+            problems: workspace
+                .problems
+                .iter()
+                .cloned()
+                .chain(unwatched)
+                .chain(self.0.vault.problem())
+                .chain(self.repair_notice())
+                .collect(),
         }
     }
 }

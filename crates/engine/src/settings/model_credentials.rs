@@ -178,6 +178,7 @@ impl Engine {
 
     pub(crate) async fn provider(&self, model: &Model) -> Result<Arc<Provider>, Problem> {
         let form = &model.config.form;
+        self.check_model(form)?;
         let (endpoint, credential) = (Endpoint::new(form)?, self.credential(model).await?);
         let inputs = match &credential {
             Credential::Key(key) => vec![Some(key.expose_secret().to_owned())],

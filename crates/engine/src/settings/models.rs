@@ -71,7 +71,9 @@ impl Engine {
 
     pub(crate) fn active_model(&self) -> Result<Model, Problem> {
         let chosen = self.0.store.setting(Setting::ChosenModel)?.and_then(|name| self.model(&name).ok());
-        chosen.or_else(|| self.models().into_iter().next()).ok_or_else(wording::no_model)
+        // One that the policy rules out comes last, and is there to say why nothing answers.
+        let candidates = chosen.into_iter().chain(self.models());
+        candidates.min_by_key(|model| self.check_model(&model.config.form).is_err()).ok_or_else(wording::no_model)
     }
 
     pub(super) fn model_views(&self) -> Vec<ModelView> {
@@ -105,6 +107,7 @@ impl ModelCommands for Engine {
     ) -> Result<String, Problem> {
         let before = previous.as_deref().map(|name| self.model(name)).transpose()?;
         let form = if let Some(before) = &before { before.config.restored(form)? } else { form };
+        self.check_model(&form)?;
         let endpoint = Endpoint::new(&form)?;
         let same_origin = before.as_ref().filter(|before| before.origin() == Some(endpoint.origin()));
         let key = match (typed(key), same_origin) {
@@ -143,7 +146,7 @@ impl ModelCommands for Engine {
     ) -> Result<TestReport, Problem> {
         let before = previous.as_deref().map(|name| self.model(name)).transpose()?;
         let form = if let Some(before) = &before { before.config.restored(form)? } else { form };
-        let endpoint = match Endpoint::new(&form) {
+        let endpoint = match self.check_model(&form).and_then(|()| Endpoint::new(&form)) {
             Ok(endpoint) => endpoint,
             Err(problem) => return Ok(Provider::failed_address(problem)),
         };
@@ -174,13 +177,15 @@ impl ModelCommands for Engine {
     }
 
     async fn choose_model(&self, name: String) -> Result<(), Problem> {
-        self.0.store.set_setting(Setting::ChosenModel, &self.model(&name)?.config.name)?;
+        self.check_model(&self.model(&name)?.config.form)?;
+        self.0.store.set_setting(Setting::ChosenModel, &name)?;
         self.announce_workspace();
         Ok(())
     }
 
     async fn sign_in_model(&self, name: String) -> Result<(), Problem> {
         let model = self.model(&name)?;
+        self.check_model(&model.config.form)?;
         self.require_consent(&model, None).await?;
         self.sign_in_with_browser(&model).await
     }

@@ -133,6 +133,7 @@ pub async fn run(Orders { parent, folder, sheets }: Orders) {
         folder: folder.join("workspace"),
         data: DataFolder::at(&folder.join("data")).unwrap(),
         environment: Variables::default(),
+        policy: docket_engine::Policy::default(),
         host: TestHost::new(),
         vault: Vault::in_memory(),
         borrow_models_from: None,

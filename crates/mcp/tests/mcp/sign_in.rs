@@ -195,11 +195,30 @@ async fn a_client_secret_is_filled_in_and_named_in_the_consent() {
 
 #[tokio::test]
 async fn nobody_signs_in_to_an_unencrypted_address() {
-    // The header needs a consent, and without it no request leaves.
+    // The header may be a key, so no request leaves.
     let app = Fixture::new();
     app.host.answer_consents(false);
     app.apply(with_headers("http://cms.invalid/mcp", &[("X-Site", "north")]), &[]).await;
 
     assert_says(&app.connections.sign_in(NAME).await.unwrap_err(), "unencrypted");
-    assert_eq!((app.host.asked().len(), app.host.opened().len()), (1, 0));
+    assert_eq!((app.host.asked().len(), app.host.opened().len()), (0, 0));
+}
+
+#[tokio::test]
+async fn after_a_long_sleep_the_token_and_the_session_are_both_renewed_and_a_write_runs_once() {
+    let (issuer, service, app) = signed_in(Era::Sessions).await;
+    service.wait_for_listener().await;
+    issuer.expire_tokens();
+    service.forget_sessions();
+
+    assert!(app.call("publish").await.is_ok());
+    assert_eq!((service.calls().len(), issuer.refreshes().len(), app.host.opened().len()), (1, 1, 1));
+
+    // A longer one, which the refresh token does not outlast.
+    issuer.revoke_tokens();
+    service.forget_sessions();
+    assert_eq!(not_sent(app.call("publish").await).remedy, Some(Remedy::SignIn { connection: NAME.into() }));
+    app.connections.sign_in(NAME).await.unwrap();
+    assert!(app.call("publish").await.is_ok());
+    assert_eq!(service.calls().len(), 2);
 }

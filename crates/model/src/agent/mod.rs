@@ -74,6 +74,7 @@ fn never_ran(failure: &Failure, endpoint: &Endpoint) -> bool {
         (failure.fault, failure.status),
         (
             Unreachable
+                | Barred
                 | Certificate
                 | NotEncrypted
                 | MalformedKey
@@ -82,7 +83,7 @@ fn never_ran(failure: &Failure, endpoint: &Endpoint) -> bool {
                 | NothingToSend
                 | PictureForAgent,
             _
-        ) | (NoKey | KeyRefused | Forbidden, Some(401 | 403 | 407))
+        ) | (NoKey | KeyRefused | Forbidden, Some(401 | 403))
             | (WrongEndpoint, Some(_))
     )
 }

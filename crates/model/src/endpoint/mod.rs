@@ -6,6 +6,7 @@ use std::fmt;
 
 use docket_auth::{is_loopback, is_private};
 use docket_protocol::{ModelApi, ModelForm, Problem, ProviderKind};
+use docket_workspace::{address_keys, hide_keys};
 use url::{Position, Url};
 
 use crate::wording::BadForm;
@@ -14,7 +15,7 @@ const VERSION: &str = "api-version";
 /// Pages for people. Their addresses are pasted by mistake, and must not get the key.
 const PORTALS: [&str; 4] = ["portal.azure.com", "ai.azure.com", "oai.azure.com", "platform.openai.com"];
 
-/// Where a model is served. `Display` and `Debug` leave out the query, which can hold a gateway's key.
+/// Where a model is served. `Display` and `Debug` leave out the query and any key in the path.
 #[derive(Clone, PartialEq)]
 pub struct Endpoint {
     provider: ProviderKind,
@@ -105,11 +106,13 @@ impl Endpoint {
         is_private(&self.url)
     }
 
-    /// The values in the query that may be keys, both as sent and decoded.
+    /// The parts of the address that may be keys. Those in the query come both as sent and decoded.
     pub(crate) fn secrets(&self) -> impl Iterator<Item = String> {
         let sent = other_parameters(&self.url).map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
         let decoded = self.url.query_pairs().filter(|(name, _)| name != VERSION);
-        sent.map(str::to_owned).chain(decoded.map(|(_, value)| value.into_owned()))
+        sent.map(str::to_owned)
+            .chain(decoded.map(|(_, value)| value.into_owned()))
+            .chain(address_keys(self.url.as_str()))
     }
 }
 
@@ -149,7 +152,7 @@ fn parse(address: &str) -> Result<Url, BadForm> {
 
 impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.url[..Position::AfterPath])?;
+        f.write_str(&hide_keys(&self.url[..Position::AfterPath]))?;
         version(&self.url).map_or(Ok(()), |version| write!(f, "?{VERSION}={version}"))
     }
 }

@@ -86,6 +86,14 @@ impl BadForm {
     }
 }
 
+pub fn key_in_the_clear() -> Problem {
+    settings(
+        "The model's endpoint starts with http://, so its key would travel unprotected. Nothing was sent.",
+        "Change it to start with https://, or leave the key out if the server needs none. An administrator can make an \
+         exception in the policy, with unencrypted_hosts.",
+    )
+}
+
 /// The steps of the Test button.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
@@ -145,7 +153,7 @@ pub fn problem(fault: Fault, wait: Option<Duration>, endpoint: &Endpoint, creden
                 _ => "Start the program that serves the model, or correct the endpoint, then try again.",
             },
         ),
-        Fault::Unreachable => again(
+        Fault::Unreachable | Fault::Barred => again(
             format!("Docket could not reach {origin}."),
             "Check your network or VPN and the spelling of the endpoint, then try again.",
         ),

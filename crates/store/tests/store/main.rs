@@ -1,3 +1,6 @@
+mod damage;
+mod retention;
+
 use std::path::Path;
 
 use docket_protocol::*;
@@ -147,19 +150,32 @@ fn a_migration_that_fails_halfway_leaves_the_store_as_it_was() {
 }
 
 #[test]
-fn a_newer_or_damaged_file_is_left_untouched() {
+fn with_no_backup_there_is_no_migration() {
     let folder = tempfile::tempdir().unwrap();
-    let newer = folder.path().join("newer.sqlite");
-    Store::open_with(&newer, &["CREATE TABLE later (a)"]).unwrap().close();
-    let damaged = folder.path().join("damaged.sqlite");
-    std::fs::write(&damaged, "not a database, though long enough to have a header".repeat(9)).unwrap();
+    let path = folder.path().join("data.sqlite");
+    let id = with_one_conversation(&path);
+    let before = std::fs::read(&path).unwrap();
+    std::fs::create_dir(folder.path().join("data.format-1.backup")).unwrap();
 
-    for (path, words) in [(newer, "newer Docket"), (damaged, "cannot open the file")] {
-        let before = std::fs::read(&path).unwrap();
-        let problem = Problem::from(Store::open(&path).err().unwrap());
-        assert!(problem.message.contains(words), "{problem:?}");
-        assert_eq!(std::fs::read(&path).unwrap(), before);
+    let problem = Problem::from(Store::open_with(&path, &["DELETE FROM settings"]).err().unwrap());
+
+    assert!(problem.message.contains("could not back up"), "{problem:?}");
+    assert_eq!(std::fs::read(&path).unwrap(), before);
+    assert_whole(&Store::open(&path).unwrap(), id);
+}
+
+#[test]
+fn a_newer_file_is_left_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("data.sqlite");
+    Store::open_with(&path, &["CREATE TABLE later (a)"]).unwrap().close();
+    let before = std::fs::read(&path).unwrap();
+
+    for opened in [Store::open(&path), Store::read_only(&path)] {
+        let problem = Problem::from(opened.err().unwrap());
+        assert!(problem.message.contains("newer Docket"), "{problem:?}");
     }
+    assert_eq!(std::fs::read(&path).unwrap(), before);
 }
 
 #[test]

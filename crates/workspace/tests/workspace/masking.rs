@@ -51,3 +51,17 @@ fn a_models_key_is_masked_and_restored_only_at_its_origin() {
     assert_eq!(with("••••", "new").unwrap().endpoint, "https://gw.example/v1?api-version=1&k=new");
     assert_says(&with("gw.", "other.").unwrap_err(), "Type the key");
 }
+
+#[test]
+fn a_uuid_that_nothing_names_is_masked_as_a_key() {
+    let key = "3f2504e0-4f89-41d3-9a0c-0305e82c3301";
+    for (address, shown) in [("/KEY/mcp", "/••••/mcp"), ("/s/sk-KEY", "/s/••••"), ("/mcp?KEY", "/mcp?••••")]
+    {
+        let folder = Folder::with_connection(&format!(r#""url": "https://a.example{}""#, address.replace("KEY", key)));
+        let url = format!("https://a.example{shown}");
+        assert_eq!(folder.connection().form().address, Address::Url { url: url.clone() });
+
+        save(&folder, Address::Url { url: url.replace("example", "example/v2") }).unwrap();
+        assert!(folder.read("mcp.json").contains(key));
+    }
+}

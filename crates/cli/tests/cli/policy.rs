@@ -1,0 +1,33 @@
+//! A policy as an administrator tries it out.
+
+use crate::pages::assert_ran;
+use crate::program::*;
+
+#[tokio::test]
+async fn a_misspelt_policy_stops_every_command_and_nothing_is_contacted() {
+    let service = cms().await;
+    let cli = Cli::new(&service, []);
+    cli.write("policy.toml", "updates = false\nalowed_hosts = []");
+    let under_it = |arguments| ended(cli.command(arguments).env("DOCKET_POLICY", "policy.toml").spawn().unwrap());
+
+    for arguments in [&["ask", "Hello"][..], &["tools"], &["changes"]] {
+        assert_ran(&under_it(arguments).await, 2, &["policy", "line 2", "“alowed_hosts”", "administrator"]);
+    }
+    for (arguments, status) in [(&["doctor"], 2), (&["diagnostics"], 0)] {
+        let ran = under_it(arguments).await;
+        assert!(ran.status == status && ran.out.contains("“alowed_hosts”"), "{ran:?}");
+    }
+    assert!(service.messages().is_empty() && cli.model.requests().is_empty());
+}
+
+#[tokio::test]
+async fn the_workspace_that_it_names_opens_by_default_and_under_its_cap() {
+    let service = cms().await;
+    let cli = Cli::new(&service, []);
+    cli.write("policy.toml", format!("workspace = '{}'\nmax_profile = 'observe'", cli.path("").display()));
+    let mut command = cli.unnamed();
+    command.arg("tools").current_dir(cli.path("..")).env("DOCKET_POLICY", cli.path("policy.toml"));
+
+    let ran = ended(command.spawn().unwrap()).await;
+    assert!(ran.status == 0 && ran.out.contains("find") && !ran.out.contains("publish"), "{ran:?}");
+}
