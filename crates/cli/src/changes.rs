@@ -6,11 +6,12 @@ use docket_engine::{DataFolder, Engine};
 use docket_protocol::{ChangeId, ExportFormat, Problem, RecordedChange, visible};
 use jiff::tz::TimeZone;
 
-use crate::terminal::{print, tell};
+use crate::terminal::{print, report, tell};
 use crate::{Exit, outcome};
 
 pub fn list(folder: &Path, data: &DataFolder, as_json: bool) -> Result<Exit, Problem> {
     let record = Engine::record_of(folder, data)?;
+    record.repair_notice()?.as_ref().map(report);
     if as_json {
         print(&record.export(ExportFormat::Json)?);
         return Ok(Exit::Done);

@@ -12,6 +12,9 @@ pub fn render(markdown: &str) -> Vec<String> {
 }
 
 pub fn blocks(text: &str) -> Vec<Block> {
+    if let Some(verbatim) = markdown::unless_parsable(text) {
+        return vec![verbatim];
+    }
     let Scan { tags, fresh_lines } = folds::scan(text);
     let definitions = if tags.is_empty() { Definitions::default() } else { Definitions::of(text) };
     let mut page = Page { text, definitions, blocks: Vec::new(), open: Vec::new(), too_deep: 0, copied: 0 };

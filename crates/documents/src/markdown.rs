@@ -1,5 +1,6 @@
 //! Markdown as sanitised HTML, one string for each top-level block.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
@@ -13,6 +14,10 @@ use crate::{links, markers};
 
 /// Deeper quotes, lists and emphasis keep their text and lose their markup.
 const MAX_NESTING: usize = 32;
+/// How far into its line a quote or a list may begin. The parser goes through every open level for each later line.
+const MAX_INDENT: usize = 512;
+/// What a short message's references may expand to. A longer one's may expand to its own length.
+const LEAST_EXPANSION: usize = 100_000;
 const LINK_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
 pub const EXTENSIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
@@ -43,18 +48,23 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
 
 /// The addresses of a whole message's reference-style links, for when it is parsed in pieces.
 #[derive(Default)]
-pub struct Definitions(HashMap<String, String>);
+pub struct Definitions {
+    addresses: HashMap<String, String>,
+    /// The parser has such a limit too, but starts it anew for each piece.
+    bytes_left: Cell<usize>,
+}
 
 impl Definitions {
     pub fn of(markdown: &str) -> Self {
         let parser = Parser::new_ext(markdown, EXTENSIONS);
-        Self(
-            parser
-                .reference_definitions()
-                .iter()
-                .map(|(name, it)| (name.to_lowercase(), it.dest.to_string()))
-                .collect(),
-        )
+        let all = parser.reference_definitions().iter().map(|(name, it)| (name.to_lowercase(), it.dest.to_string()));
+        Self { addresses: all.collect(), bytes_left: markdown.len().max(LEAST_EXPANSION).into() }
+    }
+
+    fn expand(&self, name: &str) -> Option<String> {
+        let address = self.addresses.get(&name.to_lowercase())?;
+        self.bytes_left.set(self.bytes_left.get().checked_sub(address.len())?);
+        Some(address.clone())
     }
 }
 
@@ -64,6 +74,20 @@ pub struct Block {
     /// Whether the text from its line on reads the same without what is above.
     pub stands_alone: bool,
     pub html: String,
+}
+
+/// The whole text as it is written, if it nests too deeply to be parsed in good time.
+pub fn unless_parsable(markdown: &str) -> Option<Block> {
+    let is_too_deep = |line: &str| {
+        let lead = &line[..line.bytes().take_while(|byte| b" \t>-+*.)0123456789".contains(byte)).count()];
+        let markers = [">", "- ", "+ ", "* ", ". ", ") ", "-\t", "+\t", "*\t", ".\t", ")\t"];
+        lead.get(MAX_INDENT..).is_some_and(|rest| markers.iter().any(|marker| rest.contains(marker)))
+    };
+    markdown.split(['\n', '\r']).any(is_too_deep).then(|| {
+        let code = Event::Start(Tag::CodeBlock(CodeBlockKind::Indented));
+        let events = vec![code, Event::Text(markdown.into()), Event::End(TagEnd::CodeBlock)];
+        Block { start: 0, stands_alone: true, html: Rewriter { events, ..Rewriter::default() }.html() }
+    })
 }
 
 /// A fold's summary: one line with no blocks in it. Models often set it in `<b>`, which it needs no more than a title does.
@@ -85,8 +109,7 @@ pub fn blocks(markdown: &str, definitions: &Definitions) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut rewriter = Rewriter::default();
     let mut start = 0;
-    let defined =
-        |link: BrokenLink| Some((definitions.0.get(&link.reference.to_lowercase())?.clone().into(), "".into()));
+    let defined = |link: BrokenLink| Some((definitions.expand(&link.reference)?.into(), "".into()));
     for (event, range) in Parser::new_with_broken_link_callback(markdown, EXTENSIONS, Some(defined)).into_offset_iter()
     {
         if rewriter.open.is_empty() {

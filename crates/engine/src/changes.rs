@@ -44,6 +44,11 @@ impl Record {
         Ok(self.0.changes(None, u32::MAX)?.iter().map(change_view::recorded).collect())
     }
 
+    /// What a repair found, until the workspace is next opened.
+    pub fn repair_notice(&self) -> Result<Option<Problem>, Problem> {
+        Ok(self.0.repair_notice()?)
+    }
+
     pub fn export(&self, format: ExportFormat) -> Result<String, Problem> {
         export(&self.0, None, format)
     }

@@ -86,7 +86,7 @@ impl Engine {
 
     /// Never dropped in the middle of a try, since a change may be on its way.
     async fn deliver(self, connection: String, mut occasions: UnboundedReceiver<Occasion>) {
-        let (mut wait, mut heard) = (None, Vec::new());
+        let (mut wait, mut heard, mut told) = (None, Vec::new(), None);
         loop {
             tokio::select! {
                 biased;
@@ -100,15 +100,16 @@ impl Engine {
             if left == Ok(Left::ForASignal) {
                 self.0.closing.run_until_cancelled(sleep(BREATHER)).await;
             }
+            if let Some(problem) = left.clone().err().filter(|problem| told.as_ref() != Some(problem)) {
+                self.emit(Event::Problem { problem });
+            }
+            told = left.clone().err();
             let longer = wait.map_or(FIRST_WAIT, |wait| wait * 2);
             wait = match left {
                 Ok(Left::Nothing) => None,
-                Ok(Left::ForASignal) => Some(longer.min(LONGEST_WAIT_FOR_A_SIGNAL)),
+                // A full disk can have room again at any moment.
+                Ok(Left::ForASignal) | Err(_) => Some(longer.min(LONGEST_WAIT_FOR_A_SIGNAL)),
                 Ok(Left::Stuck) => Some(longer.min(LONGEST_WAIT)),
-                Err(problem) => {
-                    self.emit(Event::Problem { problem });
-                    Some(LONGEST_WAIT)
-                }
             };
         }
     }

@@ -229,3 +229,12 @@ pub fn no_tools(connection: &Connection) -> Option<Problem> {
         ConnectionState::Failed { problem } => problem.clone(),
     })
 }
+
+pub const CHANGE_NOT_SAVED: &str = "Docket could not save its record of this change, so it did not send it.";
+
+pub fn turn_not_saved() -> Problem {
+    Problem::failure(
+        "Docket could not save its work for a while, so this stopped before it was finished.",
+        "It can save again now. Look at what was done above, then send a message to go on.",
+    )
+}

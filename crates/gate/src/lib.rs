@@ -21,13 +21,15 @@ mod review;
 mod scrub;
 mod search;
 mod send;
+mod unsaved;
 mod verdict;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use docket_mcp::Connections;
-use docket_store::Store;
+use docket_protocol::ChangeId;
+use docket_store::{Move, Store};
 
 pub use admit::{Admission, Read};
 pub use alias::alias;
@@ -47,10 +49,18 @@ pub struct Gate {
     lines: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
     /// The connections on which the last try to send found no signal.
     without_signal: Mutex<HashSet<String>>,
+    /// Answers to changes that the store could not take yet, oldest first.
+    unsaved: Mutex<Vec<(ChangeId, Move)>>,
 }
 
 impl Gate {
     pub fn new(connections: Connections, store: Store) -> Self {
-        Self { connections, store, lines: Mutex::default(), without_signal: Mutex::default() }
+        Self {
+            connections,
+            store,
+            lines: Mutex::default(),
+            without_signal: Mutex::default(),
+            unsaved: Mutex::default(),
+        }
     }
 }

@@ -9,7 +9,7 @@ use docket_protocol::{Change, ConnectionState, Problem, RecipeKind};
 use docket_store::Move;
 
 use crate::Gate;
-use crate::record::{NOT_READ_BACK, record_of};
+use crate::record::record_of;
 use crate::send::Signal;
 
 /// How many other records are tried, to tell one that gets no answer from a lost signal.
@@ -64,7 +64,7 @@ impl Gate {
     }
 
     fn not_read_back(&self, connection: &str) -> Result<Vec<Change>, Problem> {
-        let sent = self.store.sent_with_reason(NOT_READ_BACK)?.into_iter();
+        let sent = self.store.awaiting_check()?.into_iter();
         Ok(sent.filter(|it| it.write.connection == connection && self.awaits_reading_back(it)).collect())
     }
 
@@ -108,6 +108,7 @@ impl Gate {
         caller: &Caller,
         moved: impl Fn(&Change),
     ) -> Result<Left, Problem> {
+        self.save_held_answers(&moved)?;
         let is_unread = |change: &Change| {
             change.tracking.as_ref().is_some_and(|it| it.recipe.kind != RecipeKind::Create && it.after.is_none())
         };

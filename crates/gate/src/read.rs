@@ -9,9 +9,13 @@ use crate::{Gate, Read, Verdict, conceal, judge};
 const PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(1)];
 /// A read that has already kept the person waiting this long is not tried again.
 const PATIENCE: Duration = Duration::from_secs(15);
+/// For a busy service that does not say how long to wait.
+const BUSY_PAUSES: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
+/// A read waits for a busy service only if it can start again within this time of its first try.
+const BUSY_PATIENCE: Duration = Duration::from_secs(30);
 
 impl Gate {
-    /// Runs a read, and runs it again if its answer is lost. An approval is good for one run.
+    /// Runs a read, and runs it again if its answer is lost or its service is busy. An approval is good for one run.
     /// A record that it gives stays readable with no signal.
     pub async fn read(&self, read: Read, caller: &Caller) -> Fate {
         let (connection, tool, key) = (read.connection.clone(), read.tool.clone(), read.arguments.clone());
@@ -27,21 +31,23 @@ impl Gate {
         let Read { connection, tool, arguments, scrubbed, needs_approval, .. } = read;
         let (started_at, clock) = (Timestamp::now(), Instant::now());
         let mut pauses = PAUSES.into_iter().filter(|_| !needs_approval);
+        let mut busy_pauses = BUSY_PAUSES.into_iter();
         let output = loop {
-            match self.call(&connection, &tool, arguments.clone(), caller).await {
+            let (problem, pause) = match self.call(&connection, &tool, arguments.clone(), caller).await {
                 Ok(output) => break output,
                 Err(CallError::Rpc { message, .. }) => break ToolOutput::error(message),
                 Err(CallError::Cancelled) => return Fate::Interrupted,
                 Err(CallError::NotSent(_)) if caller.cancel.is_cancelled() => return Fate::Interrupted,
-                Err(CallError::NotSent(problem)) => return Fate::Unanswered { problem, started_at },
-                Err(CallError::Unknown(problem)) => {
-                    let Some(pause) = pauses.next().filter(|_| clock.elapsed() < PATIENCE) else {
-                        return Fate::Unanswered { problem, started_at };
-                    };
-                    if caller.cancel.run_until_cancelled(sleep(pause)).await.is_none() {
-                        return Fate::Interrupted;
-                    }
+                Err(CallError::NotSent(problem)) => (problem, None),
+                Err(CallError::Unknown(problem)) => (problem, pauses.next().filter(|_| clock.elapsed() < PATIENCE)),
+                Err(CallError::Busy { problem, wait }) => {
+                    let pause = busy_pauses.next().map(|usual| wait.unwrap_or(usual));
+                    (problem, pause.filter(|pause| clock.elapsed().saturating_add(*pause) <= BUSY_PATIENCE))
                 }
+            };
+            let Some(pause) = pause else { return Fate::Unanswered { problem, started_at } };
+            if caller.cancel.run_until_cancelled(sleep(pause)).await.is_none() {
+                return Fate::Interrupted;
             }
         };
 

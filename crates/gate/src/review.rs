@@ -67,8 +67,11 @@ impl Gate {
 
     /// Returns an approved change to review, so that it does not overtake one before it that could not be sent.
     pub fn hold_back(&self, change: ChangeId) -> Result<Option<Change>, Problem> {
-        let reason = "The change before it could not be sent, so this one has not been sent either.".to_owned();
-        Ok(self.store.move_change(change, &Move::new(Approved, Proposed).because(reason))?)
+        self.return_to_review(change, "The change before it could not be sent, so this one has not been sent either.")
+    }
+
+    pub fn return_to_review(&self, change: ChangeId, reason: &str) -> Result<Option<Change>, Problem> {
+        Ok(self.store.move_change(change, &Move::new(Approved, Proposed).because(reason.to_owned()))?)
     }
 
     /// Withdraws a change that has not left yet.

@@ -9,7 +9,7 @@ use tokio::sync::OwnedMutexGuard;
 use tokio_util::sync::CancellationToken;
 
 use crate::ready::Readiness;
-use crate::record::NOT_READ_BACK;
+use crate::record::unchecked;
 use crate::verdict::owes_receipt;
 use crate::{Gate, Verdict, conceal, judge};
 
@@ -40,6 +40,7 @@ impl Gate {
             // Looked at twice: first to spare a wait for the outbox's own try, then since the line has moved on.
             if change.state != Approved || !self.joins_outbox(change)? {
                 place = Some(self.place_in_line(&write.connection).await);
+                self.save_held_answers(&moved)?;
             }
             if change.state == Approved && (place.is_none() || self.joins_outbox(change)?) {
                 return Ok((None, Readiness::Not(Move::new(Approved, Queued))));
@@ -66,11 +67,11 @@ impl Gate {
         let answer = self.call(&connection, &write.tool, arguments, &caller).await;
         let mut step = outcome(connection.preset(), &write.tool, answer, self.awaits_a_key(&write.connection));
         if step.to == Sent && change.tracking.is_some() {
-            step.reason = Some(NOT_READ_BACK.to_owned());
+            step = unchecked(step);
         }
         let signal = if step.to == Queued { self.lose_signal(&write.connection) } else { Signal::NotLost };
         // The answer is on disk before the check, and is shown together with it.
-        let Some(answered) = self.store.move_change(change.id, &step)? else { return Ok(Signal::NotLost) };
+        let Some(answered) = self.save_answer(change.id, step)? else { return Ok(Signal::NotLost) };
         let has_left = answered.output.is_some() || answered.state == Unknown;
         match if has_left { self.read_back(&answered, &caller).await? } else { Vec::new() }.as_slice() {
             [] => moved(&answered),
@@ -108,6 +109,8 @@ fn outcome(preset: Option<&Preset>, tool: &str, answer: Result<ToolOutput, CallE
                 _ => Move::new(Sending, if awaits_a_key { Proposed } else { Failed }).because(problem.to_string()),
             };
         }
+        // Only the person sends it again: the outbox would do so by itself, and at once.
+        Err(CallError::Busy { problem, .. }) => return Move::new(Sending, Proposed).because(problem.to_string()),
         Err(CallError::Unknown(problem)) => return Move::new(Sending, Unknown).because(problem.message),
         Err(CallError::Cancelled) => return Move::new(Sending, Unknown),
     };

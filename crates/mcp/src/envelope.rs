@@ -3,17 +3,35 @@
 //! Its types refuse a whole message over one field, such as a resource whose `uri` is null, and drop the fields that
 //! they do not know. That would lose the answer to a call that has run, or hide every tool for the sake of one.
 
-use rmcp::model::ServerResult;
+use rmcp::model::{ServerJsonRpcMessage, ServerResult};
 use serde_json::{Value, json};
 
+use crate::MAX_MESSAGE_VALUES;
 use crate::fault::Fault;
 
 /// Holds the original as text, which no nesting can make unreadable.
 const SEALED: &str = "docket/sealed";
 const BROKEN: &str = "docket/broken";
 
+/// At least as many as the JSON has. It counts inside strings too, since a result's text is often JSON again.
+pub fn count_values(json: &[u8]) -> usize {
+    json.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count()
+}
+
+/// Gives the message sealed.
+pub fn parse(json: &[u8]) -> Result<Value, Fault> {
+    if json.len() > MAX_MESSAGE_VALUES && count_values(json) > MAX_MESSAGE_VALUES {
+        return Err(Fault::TooLarge);
+    }
+    serde_json::from_slice(json).map(seal).map_err(|error| Fault::Unreadable(error.to_string()))
+}
+
+pub fn message(json: &[u8]) -> Result<ServerJsonRpcMessage, Fault> {
+    serde_json::from_value(parse(json)?).map_err(|error| Fault::Unreadable(error.to_string()))
+}
+
 /// Leaves alone what `rmcp` itself acts on: the handshake, pings, notifications and errors.
-pub fn seal(mut message: Value) -> Value {
+fn seal(mut message: Value) -> Value {
     if message["method"].as_str().is_some_and(|method| method != "ping") && !message["id"].is_null() {
         return json!({ "jsonrpc": "2.0", "id": message["id"], "method": SEALED, "params": sealed(&message) });
     }

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::fault::Fault;
 use crate::session::Session;
-use crate::{MAX_MESSAGE_BYTES, answers, elicitation, envelope};
+use crate::{MAX_MESSAGE_BYTES, MAX_MESSAGE_VALUES, answers, elicitation, envelope};
 
 const MAX_PAGES: usize = 200;
 const MAX_TOOLS: usize = 2000;
@@ -76,7 +76,7 @@ impl Session {
         read: fn(&Value) -> Option<T>,
     ) -> Result<Vec<T>, Fault> {
         let (mut entries, mut seen, mut params) = (Vec::new(), HashSet::new(), json!({}));
-        let mut bytes = 0;
+        let (mut bytes, mut values) = (0, 0);
         for _ in 0..MAX_PAGES {
             let page = match self.page(format!("{kind}/list"), params).await {
                 Ok(page) => page,
@@ -87,12 +87,13 @@ impl Session {
                     return Err(elicitation::recognise(self.explain(fault).await, &self.rules.consent_codes));
                 }
             };
-            bytes += page.to_string().len();
+            let text = page.to_string();
+            (bytes, values) = (bytes + text.len(), values + envelope::count_values(text.as_bytes()));
             let listed =
                 page[kind].as_array().ok_or_else(|| Fault::Unreadable(format!("the result has no `{kind}`")))?;
             entries.extend(listed.iter().filter(|entry| seen.insert(entry[identity].to_string())).filter_map(read));
             params = match page["nextCursor"].as_str().filter(|cursor| !cursor.is_empty()) {
-                _ if entries.len() > most || bytes > MAX_MESSAGE_BYTES => break,
+                _ if entries.len() > most || bytes > MAX_MESSAGE_BYTES || values > MAX_MESSAGE_VALUES => break,
                 None => return Ok(entries),
                 Some(cursor) => json!({ "cursor": cursor }),
             };

@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 
 use crate::fault::Fault;
 use crate::log::Log;
-use crate::{MAX_MESSAGE_BYTES, envelope, wording};
+use crate::{MAX_MESSAGE_BYTES, MAX_STREAM_BYTES, envelope, wording};
 
 /// How much of each end of an unreadable line is searched for its id.
 const END_BYTES: usize = 128;
@@ -24,45 +24,45 @@ pub struct Pipes {
     input: Arc<Mutex<Option<ChildStdin>>>,
     /// Kept here, since `receive` may be dropped in the middle of a line. Only the ends of an overlong one are kept.
     line: Vec<u8>,
-    overlong: bool,
+    /// How many bytes have been dropped from the middle of `line`.
+    dropped: usize,
+    /// A line seemed to have no end, so nothing more is read, and the program is ended.
+    given_up: bool,
     log: Log,
 }
 
 impl Pipes {
     pub fn new(output: ChildStdout, input: ChildStdin, log: Log) -> Self {
         let input = Arc::new(Mutex::new(Some(input)));
-        Self { output: BufReader::new(output), input, line: Vec::new(), overlong: false, log }
+        Self { output: BufReader::new(output), input, line: Vec::new(), dropped: 0, given_up: false, log }
     }
 
+    /// With whether it is overlong.
     async fn next_line(&mut self) -> Option<(Vec<u8>, bool)> {
-        loop {
+        while !self.given_up {
             let chunk = self.output.fill_buf().await.ok()?;
             let end = chunk.iter().position(|byte| *byte == b'\n');
             let taken = end.map_or(chunk.len(), |end| end + 1);
             self.line.extend_from_slice(&chunk[..taken]);
             self.output.consume(taken);
             if self.line.len() > MAX_MESSAGE_BYTES {
-                self.overlong = true;
-                self.line.drain(END_BYTES..self.line.len() - END_BYTES);
+                self.dropped += self.line.drain(END_BYTES..self.line.len() - END_BYTES).len();
             }
-            if end.is_some() || taken == 0 {
-                let line = (std::mem::take(&mut self.line), std::mem::take(&mut self.overlong));
+            self.given_up = self.dropped + self.line.len() > MAX_STREAM_BYTES;
+            if end.is_some() || taken == 0 || self.given_up {
+                let line = (std::mem::take(&mut self.line), std::mem::take(&mut self.dropped) > 0);
                 return (!line.0.is_empty()).then_some(line);
             }
         }
+        None
     }
 
     fn read(&self, line: &[u8], overlong: bool) -> Option<ServerJsonRpcMessage> {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-        let parse = || serde_json::from_slice(line).and_then(|message| serde_json::from_value(envelope::seal(message)));
-        let fault = if overlong {
-            Fault::TooLarge
-        } else {
-            match parse() {
-                Ok(message) => return Some(message),
-                Err(_) if line.is_empty() => return None,
-                Err(error) => Fault::Unreadable(error.to_string()),
-            }
+        let fault = match if overlong { Err(Fault::TooLarge) } else { envelope::message(line) } {
+            Ok(message) => return Some(message),
+            Err(_) if line.is_empty() => return None,
+            Err(fault) => fault,
         };
         // The middle of an overlong line is gone, and with it maybe half of a secret.
         let shown = if overlong { fault.to_string().into() } else { String::from_utf8_lossy(line) };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, SystemTime};
 
 use futures::StreamExt;
 use futures::stream::BoxStream;
@@ -11,7 +12,7 @@ use rmcp::model::{JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use sse_stream::{Sse, SseStream};
 
 use crate::fault::{Alarm, Fault};
-use crate::{MAX_MESSAGE_BYTES, envelope};
+use crate::{MAX_MESSAGE_BYTES, MAX_STREAM_BYTES, envelope};
 
 pub type Events = BoxStream<'static, Result<Sse, sse_stream::Error>>;
 
@@ -22,6 +23,14 @@ pub fn header(response: &Response, name: &str) -> Option<String> {
 pub fn media_type(response: &Response) -> String {
     let content_type = header(response, CONTENT_TYPE.as_str()).unwrap_or_default();
     content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+}
+
+/// Given in seconds or as a date, which is measured by the server's own clock.
+pub fn retry_after(response: &Response) -> Option<Duration> {
+    let date = |name| httpdate::parse_http_date(&header(response, name)?).ok();
+    let seconds = header(response, "retry-after")?.parse().ok();
+    let until_date = || date("retry-after")?.duration_since(date("date").unwrap_or_else(SystemTime::now)).ok();
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(until_date)
 }
 
 pub async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, Fault> {
@@ -37,9 +46,7 @@ pub async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, Fault
 
 /// `rmcp` drops a message that answers no request, which would leave the caller waiting.
 pub fn answer_to(id: &RequestId, body: &[u8]) -> Result<ServerJsonRpcMessage, Fault> {
-    let message: serde_json::Result<ServerJsonRpcMessage> =
-        serde_json::from_slice(body).and_then(|message| serde_json::from_value(envelope::seal(message)));
-    match message.map_err(|error| Fault::Unreadable(error.to_string()))? {
+    match envelope::message(body)? {
         JsonRpcMessage::Response(response) if response.id.to_string() == id.to_string() => {
             Ok(JsonRpcMessage::Response(response))
         }
@@ -48,14 +55,18 @@ pub fn answer_to(id: &RequestId, body: &[u8]) -> Result<ServerJsonRpcMessage, Fa
     }
 }
 
-/// The alarm is for an event that is too large or broken. `rmcp` would skip it, or fetch it again and again.
-pub fn events(response: Response, alarm: Alarm) -> Events {
+/// The alarm of the call that these answer is for an event that is too large or broken. `rmcp` would skip it, or fetch
+/// it again and again. A stream that answers no call may go on for ever.
+pub fn events(response: Response, of_call: Option<Alarm>) -> Events {
+    let (most, mut total) = (if of_call.is_some() { MAX_STREAM_BYTES } else { usize::MAX }, 0_usize);
+    let alarm = of_call.unwrap_or_default();
     let unfinished = Arc::new(AtomicUsize::new(0));
     let bytes = response.bytes_stream().map({
         let (unfinished, alarm) = (unfinished.clone(), alarm.clone());
         move |chunk| {
             let chunk = chunk?;
-            if unfinished.fetch_add(chunk.len(), Ordering::Relaxed) + chunk.len() > MAX_MESSAGE_BYTES {
+            total = total.saturating_add(chunk.len());
+            if unfinished.fetch_add(chunk.len(), Ordering::Relaxed) + chunk.len() > MAX_MESSAGE_BYTES || total > most {
                 alarm.raise(Fault::TooLarge);
                 return Err(Fault::TooLarge);
             }
@@ -66,9 +77,13 @@ pub fn events(response: Response, alarm: Alarm) -> Events {
         unfinished.store(0, Ordering::Relaxed);
         let mut event = event?;
         if let Some(data) = event.data.as_mut().filter(|data| data.trim_start().starts_with('{')) {
-            match serde_json::from_str(data) {
-                Ok(message) => *data = envelope::seal(message).to_string(),
-                Err(error) => alarm.raise(Fault::Unreadable(error.to_string())),
+            match envelope::parse(data.as_bytes()) {
+                Ok(message) => *data = message.to_string(),
+                Err(fault) => {
+                    alarm.raise(fault);
+                    // `rmcp` must not parse what was too much to parse here.
+                    event.data = None;
+                }
             }
         }
         Ok(event)

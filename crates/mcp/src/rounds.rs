@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use docket_protocol::{Arguments, ToolOutput};
+use http::StatusCode;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
@@ -50,6 +51,9 @@ impl Link {
                 Fault::Rpc { code, message, .. } => CallError::Rpc { code, message: self.log.redact(&message) },
                 Fault::Stopped if may_have_run => CallError::Cancelled,
                 fault if may_have_run => CallError::Unknown(self.wording().unknown_outcome(&fault)),
+                Fault::Status { status: StatusCode::TOO_MANY_REQUESTS, retry_after: wait, .. } => {
+                    CallError::Busy { problem: self.wording().fault(&fault), wait }
+                }
                 fault => CallError::NotSent(self.wording().fault(&fault)),
             }),
         }

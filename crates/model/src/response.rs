@@ -117,9 +117,14 @@ pub async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Fai
 }
 
 async fn first_bytes(response: &mut Response) -> Result<Vec<u8>, Failure> {
+    let mut blanks = 0;
     while let Some(chunk) = response.chunk().await? {
         if !chunk.trim_ascii().is_empty() {
             return Ok(chunk.into());
+        }
+        blanks += chunk.len();
+        if blanks > MAX_REPLY {
+            return Err(Fault::TooLarge.into());
         }
     }
     Ok(Vec::new())

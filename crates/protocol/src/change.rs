@@ -17,6 +17,8 @@ pub struct Change {
     pub reason: Option<String>,
     pub output: Option<ToolOutput>,
     pub ruling: Option<Ruling>,
+    /// It is `Sent`, and its record has yet to be read back.
+    pub awaits_check: bool,
     /// Approved by "always allow", with no review.
     pub automatic: bool,
     /// The person altered a value in the review.

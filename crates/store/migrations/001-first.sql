@@ -37,6 +37,7 @@ CREATE TABLE changes (
     output TEXT,
     ruling TEXT,
     tracking TEXT,
+    awaits_check INTEGER NOT NULL DEFAULT 0,
     corrected INTEGER NOT NULL DEFAULT 0,
     dismissed INTEGER NOT NULL DEFAULT 0,
     proposed_at INTEGER NOT NULL,

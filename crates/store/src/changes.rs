@@ -12,6 +12,8 @@ pub struct Move {
     pub reason: Option<String>,
     pub output: Option<ToolOutput>,
     pub ruling: Option<Ruling>,
+    /// Its record has yet to be read back.
+    pub awaits_check: bool,
     /// The sign-in that the change belongs to from now on.
     pub account: Option<Option<String>>,
     /// What is known of its record from now on.
@@ -44,6 +46,7 @@ impl Move {
             reason: None,
             output: None,
             ruling: None,
+            awaits_check: false,
             account: None,
             tracking: None,
             arguments: None,
@@ -56,7 +59,7 @@ impl Move {
     }
 }
 
-fn change(row: &Row) -> rusqlite::Result<Change> {
+pub(crate) fn change(row: &Row) -> rusqlite::Result<Change> {
     Ok(Change {
         id: ChangeId(row.get("id")?),
         conversation: row.get::<_, Option<i64>>("conversation")?.map(ConversationId),
@@ -79,6 +82,7 @@ fn change(row: &Row) -> rusqlite::Result<Change> {
         reason: row.get("reason")?,
         output: row.get::<_, Option<Json<_>>>("output")?.map(|json| json.0),
         ruling: row.get::<_, Option<Json<_>>>("ruling")?.map(|json| json.0),
+        awaits_check: row.get("awaits_check")?,
         automatic: row.get("automatic")?,
         proposed_at: Timestamp(row.get("proposed_at")?),
         queued_at: row.get::<_, Option<i64>>("queued_at")?.map(Timestamp),
@@ -152,7 +156,7 @@ impl Store {
                      automatic = automatic AND ?1 NOT IN ('proposed', 'stale'),
                      account = iif(?6, ?7, account),
                      tracking = coalesce(?10, tracking),
-                     arguments = coalesce(?11, arguments), corrected = corrected OR ?12
+                     arguments = coalesce(?11, arguments), corrected = corrected OR ?12, awaits_check = ?13
                  WHERE id = ?8 AND state = ?9 RETURNING *",
             )?;
             let values = params![
@@ -168,13 +172,14 @@ impl Store {
                 step.tracking.as_ref().map(Json),
                 step.arguments.as_ref().map(Json),
                 step.corrected,
+                step.awaits_check,
             ];
             Ok(update.query_row(values, change).optional()?)
         })
     }
 
     pub fn change(&self, id: ChangeId) -> Result<Option<Change>> {
-        self.transact(|db| Ok(select(db, "SELECT * FROM changes WHERE id = ?", id.0)?.pop()))
+        self.transact(|db| by_id(db, id))
     }
 
     pub fn dismiss(&self, id: ChangeId) -> Result<Option<Change>> {
@@ -217,10 +222,10 @@ impl Store {
         self.transact(|db| select(db, sql, Word(ChangeState::Queued)))
     }
 
-    /// The `sent` changes that have this reason, newest first.
-    pub fn sent_with_reason(&self, reason: &str) -> Result<Vec<Change>> {
-        let sql = "SELECT * FROM changes WHERE state = 'sent' AND reason = ? ORDER BY id DESC";
-        self.transact(|db| select(db, sql, reason))
+    /// Those whose records have yet to be read back, newest first.
+    pub fn awaiting_check(&self) -> Result<Vec<Change>> {
+        let sql = "SELECT * FROM changes WHERE state = ? AND awaits_check ORDER BY id DESC";
+        self.transact(|db| select(db, sql, Word(ChangeState::Sent)))
     }
 
     /// Oldest first.
@@ -229,8 +234,8 @@ impl Store {
     }
 }
 
-pub(crate) fn of_conversation(db: &Transaction, id: ConversationId) -> Result<Vec<Change>> {
-    select(db, "SELECT * FROM changes WHERE conversation = ?", id.0)
+pub(crate) fn by_id(db: &Transaction, id: ChangeId) -> Result<Option<Change>> {
+    Ok(select(db, "SELECT * FROM changes WHERE id = ?", id.0)?.pop())
 }
 
 fn select(db: &Transaction, sql: &str, value: impl rusqlite::ToSql) -> Result<Vec<Change>> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
-use crate::{Open, Result, Store, StoreError};
+use crate::{Open, Result, Store, StoreError, repair};
 
 /// A released migration never changes. The format version is the number of them.
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-first.sql")];
@@ -19,25 +19,33 @@ impl Store {
 
     /// Opens as a version of Docket with these further migrations would.
     pub fn open_with(path: &Path, further: &[&str]) -> Result<Self> {
-        let open = open_file(path, &[MIGRATIONS, further].concat()).map_err(|error| match error {
-            StoreError::Sqlite(_) | StoreError::Io(_) => {
-                StoreError::Unreadable { path: path.to_owned(), source: error.into() }
-            }
-            named => named,
-        })?;
-        Ok(Self(Arc::new(Mutex::new(Some(open)))))
+        open_file(path, &[MIGRATIONS, further].concat()).map(Self::from).map_err(|error| naming(path, error))
     }
 
-    /// For looking at the record while another process has the workspace open. It writes nothing.
+    /// For looking at the record while another process has the workspace open. It writes nothing, unless the
+    /// file must first be migrated or repaired.
     pub fn read_only(path: &Path) -> Result<Self> {
         if !path.exists() {
             return Self::in_memory();
         }
-        let database = Connection::open_with_flags(path, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        match (format(&database)?, MIGRATIONS.len()) {
-            (found, known) if found > known => Err(StoreError::TooNew { path: path.to_owned(), found, known }),
-            (found, known) if found < known => Self::open(path),
-            _ => Ok(Self(Arc::new(Mutex::new(Some(Open { database, lock: None }))))),
+        if repair::is_due(path)
+            && let Ok(repaired) = Self::open(path)
+        {
+            return Ok(repaired);
+        }
+        let connect = || -> Result<(usize, Connection)> {
+            let database = Connection::open_with_flags(path, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            Ok((format(&database)?, database))
+        };
+        let known = MIGRATIONS.len();
+        match connect() {
+            Ok((found, _)) if found > known => Err(StoreError::TooNew { path: path.to_owned(), found, known }),
+            Ok((found, database)) if found == known => Ok(Open { database, lock: None }.into()),
+            Err(error) if !error.is_damage() => Err(naming(path, error)),
+            older_or_damaged => {
+                drop(older_or_damaged);
+                Self::open(path)
+            }
         }
     }
 
@@ -45,7 +53,22 @@ impl Store {
     pub fn in_memory() -> Result<Self> {
         let database = Connection::open_in_memory()?;
         database.execute_batch(&MIGRATIONS.concat())?;
-        Ok(Self(Arc::new(Mutex::new(Some(Open { database, lock: None })))))
+        Ok(Open { database, lock: None }.into())
+    }
+}
+
+impl From<Open> for Store {
+    fn from(open: Open) -> Self {
+        Self(Arc::new(Mutex::new(Some(open))))
+    }
+}
+
+fn naming(path: &Path, error: StoreError) -> StoreError {
+    match error {
+        StoreError::Sqlite(_) | StoreError::Io(_) => {
+            StoreError::Unopened { path: path.to_owned(), source: error.into() }
+        }
+        named => named,
     }
 }
 
@@ -60,10 +83,19 @@ fn open_file(path: &Path, migrations: &[&str]) -> Result<Open> {
     })?;
     // SQLite gives its journal files the permissions of the main one.
     private_file(path)?;
-    let mut database = Connection::open(path)?;
+    match connect(path, migrations) {
+        Ok(database) if !repair::is_due(path) => return Ok(Open { database, lock: Some(lock) }),
+        Err(error) if !error.is_damage() => return Err(error),
+        damaged => drop(damaged),
+    }
+    repair::replace(path, migrations)
+        .map_err(|error| StoreError::Repair { path: path.to_owned(), source: error.into() })?;
+    Ok(Open { database: connect(path, migrations)?, lock: Some(lock) })
+}
 
-    let found = format(&database)?;
-    let known = migrations.len();
+fn connect(path: &Path, migrations: &[&str]) -> Result<Connection> {
+    let mut database = Connection::open(path)?;
+    let (found, known) = (format(&database)?, migrations.len());
     if found > known {
         return Err(StoreError::TooNew { path: path.to_owned(), found, known });
     }
@@ -81,7 +113,7 @@ fn open_file(path: &Path, migrations: &[&str]) -> Result<Open> {
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
          PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
     )?;
-    Ok(Open { database, lock: Some(lock) })
+    Ok(database)
 }
 
 fn format(database: &Connection) -> Result<usize> {
@@ -89,13 +121,19 @@ fn format(database: &Connection) -> Result<usize> {
 }
 
 fn back_up(database: &Connection, backup: &Path) -> Result<()> {
-    // `VACUUM INTO` wants an empty file, and an earlier attempt may have left a full one.
-    private_file(backup)?.set_len(0)?;
-    database.execute("VACUUM INTO ?", [backup.to_string_lossy()])?;
-    Ok(())
+    let write = || -> Result<usize> {
+        // `VACUUM INTO` wants an empty file, and an earlier attempt may have left a full one.
+        private_file(backup)?.set_len(0)?;
+        Ok(database.execute("VACUUM INTO ?", [backup.to_string_lossy()])?)
+    };
+    write().map(drop).map_err(|error| {
+        // Half a backup must not pass for one.
+        fs::remove_file(backup).ok();
+        if error.is_damage() { error } else { StoreError::Backup { path: backup.to_owned(), source: error.into() } }
+    })
 }
 
-fn private_file(path: &Path) -> std::io::Result<File> {
+pub(crate) fn private_file(path: &Path) -> std::io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -35,7 +35,7 @@ pub struct SavedRecord {
     pub pinned: bool,
 }
 
-fn saved(row: &Row) -> rusqlite::Result<SavedRecord> {
+pub(crate) fn saved(row: &Row) -> rusqlite::Result<SavedRecord> {
     let reading = Reading {
         connection: row.get("connection")?,
         identity: row.get("identity")?,

@@ -15,6 +15,8 @@ pub enum Setting {
     ChosenModel,
     /// The unsent text of a conversation that does not exist yet.
     NewDraft,
+    /// What the person has yet to be told of a repair.
+    RepairNotice,
 }
 
 impl Store {

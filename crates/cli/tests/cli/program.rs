@@ -38,6 +38,16 @@ pub async fn ended(child: Child) -> Ran {
     Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
+/// The same command, as the last arguments of `wrapper`.
+#[cfg(unix)]
+pub fn wrapped(wrapper: &[&str], command: &Command) -> Command {
+    let (inner, mut outer) = (command.as_std(), Command::new(wrapper[0]));
+    outer.args(&wrapper[1..]).arg(inner.get_program()).args(inner.get_args());
+    outer.env_clear().envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    outer.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    outer
+}
+
 impl Cli {
     pub fn new(service: &StandInService, replies: impl IntoIterator<Item = ModelReply>) -> Self {
         let cli = Self { model: StandInModel::start(replies), folder: tempfile::tempdir().unwrap() };

@@ -37,6 +37,7 @@ fn change(old: Value, new: Value) -> (Change, Arguments) {
         reason: Some("Not read back.".into()),
         output: None,
         ruling: None,
+        awaits_check: false,
         automatic: false,
         corrected: false,
         dismissed: false,

@@ -83,6 +83,24 @@ fn endless_nesting_keeps_its_text_and_stays_shallow() {
 }
 
 #[test]
+fn a_message_that_nests_too_deeply_to_parse_is_shown_as_it_is_written() {
+    for marker in ["> ", "- ", "1.\t"] {
+        let markdown = format!("{}{}<b>", marker.repeat(300), "a\n".repeat(300));
+        let escaped = markdown.replace('<', "&lt;").replace('>', "&gt;");
+        assert_eq!(render(&markdown), [format!("<pre><code>{escaped}</code></pre>")]);
+    }
+    assert_eq!(html(&format!("# Rule\n{}", "-".repeat(900))), "<h1>Rule</h1><hr>");
+}
+
+#[test]
+fn a_long_address_that_many_folds_refer_to_is_not_written_out_for_each() {
+    let markdown =
+        format!("[a]: https://a.example/{}\n\n{}", "x".repeat(20_000), "<details>[a]</details>\n".repeat(500));
+    let html = html(&markdown);
+    assert!(html.contains("<a href") && html.len() < 10 * markdown.len());
+}
+
+#[test]
 fn a_bare_web_address_becomes_a_link() {
     let link = |address: &str| format!(r#"<a href="{address}">{address}</a>"#);
     let page = link("https://a.example/a_b_c?d=1&amp;e=2");
@@ -111,24 +129,31 @@ fn source_numbers_stay_plain_text() {
     }
 }
 
+/// The first tag that is not among the harmless ones that Docket writes.
+pub fn unknown_tag(html: &str) -> Option<&str> {
+    let plain = "p br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td pre code strong em del \
+        details summary";
+    #[rustfmt::skip]
+    let with_attribute = [
+        "a href=\"https://", "a class=\"image\" href=\"https://", "code class=\"language-", "div class=\"table",
+        "ol start=\"", "td align=\"", "th align=\"",
+    ];
+    let ends_there = |value: &str| value.find('"') == Some(value.len() - 1);
+    let is_known = |tag: &str| {
+        plain.split(' ').any(|name| name == tag)
+            || with_attribute.iter().any(|start| tag.strip_prefix(start).is_some_and(ends_there))
+            || tag.trim_end_matches(r#" checked="""#) == r#"input disabled="" type="checkbox""#
+    };
+    let tags = html.split('<').skip(1).filter(|rest| !rest.starts_with('/'));
+    tags.map(|rest| rest.split_once('>').unwrap().0).find(|tag| !is_known(tag))
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn no_input_yields_active_content_or_a_picture(markdown in any_markdown()) {
-        let plain = "p br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td pre code strong em del \
-            details summary";
-        let with_attribute = [
-            "a href=\"https://", "a class=\"image\" href=\"https://", "code class=\"language-", "div class=\"table",
-            "ol start=\"", "td align=\"", "th align=\"",
-        ];
-        for rest in html(&markdown).split('<').skip(1).filter(|rest| !rest.starts_with('/')) {
-            let tag = rest.split_once('>').unwrap().0;
-            let ends_there = |value: &str| value.find('"') == Some(value.len() - 1);
-            let is_known = plain.split(' ').any(|name| name == tag)
-                || with_attribute.iter().any(|start| tag.strip_prefix(start).is_some_and(ends_there))
-                || tag.trim_end_matches(r#" checked="""#) == r#"input disabled="" type="checkbox""#;
-            prop_assert!(is_known, "<{tag}>");
-        }
+        let html = html(&markdown);
+        prop_assert_eq!(unknown_tag(&html), None);
     }
 }

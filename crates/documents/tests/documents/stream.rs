@@ -1,6 +1,7 @@
 use docket_documents::{MarkdownStream, render};
 use proptest::prelude::*;
 
+use crate::markdown::unknown_tag;
 use crate::{any_markdown, seeded};
 
 /// What a window would show, and how many bytes of HTML it was sent on the way.
@@ -56,6 +57,16 @@ fn one_huge_open_block_is_drawn_again_only_once_it_has_grown() {
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn nothing_active_is_drawn_on_the_way(markdown in any_markdown(), piece in 1..8usize) {
+        let mut stream = MarkdownStream::default();
+        for piece in markdown.chars().collect::<Vec<_>>().chunks(piece) {
+            stream.push(&String::from_iter(piece));
+            let html = stream.redraw().1.concat();
+            prop_assert_eq!(unknown_tag(&html), None);
+        }
+    }
 
     #[test]
     fn any_split_ends_as_the_whole_would(markdown in any_markdown(), piece in 1..8usize) {

@@ -76,15 +76,15 @@ impl TurnCommands for Engine {
         let all: BTreeSet<_> = approve.into_iter().chain(decline.iter().copied()).collect();
         let reason = reason.filter(|reason| !reason.trim().is_empty());
         let _one_at_a_time = self.0.turns.command().await;
-        let (sheet, mut decided) = (self.sheet_in_turn(Some(conversation))?, Vec::new());
-        for id in all {
-            decided.extend(match self.0.store.change(id)?.filter(|it| it.conversation == Some(conversation)) {
-                Some(_) if decline.contains(&id) => self.0.gate.decline(id, reason.clone())?,
-                Some(change) => self.0.gate.approve(&change, sheet)?,
-                None => None,
-            });
-        }
-        self.take_up(decided)
+        self.mend(conversation)?;
+        let sheet = self.sheet_in_turn(Some(conversation))?;
+        let decide = |id| match self.0.store.change(id)?.filter(|it| it.conversation == Some(conversation)) {
+            Some(_) if decline.contains(&id) => self.0.gate.decline(id, reason.clone()),
+            Some(change) => self.0.gate.approve(&change, sheet),
+            None => Ok(None),
+        };
+        let decided: Result<_, Problem> = all.into_iter().filter_map(|id| decide(id).transpose()).collect();
+        self.take_up(decided.inspect_err(|_| self.mend_later(conversation))?)
     }
 
     async fn confirm_read(&self, conversation: ConversationId, call: String, only_reads: bool) -> Result<(), Problem> {
@@ -154,6 +154,10 @@ impl Engine {
     /// Ends the turn, whether it runs or waits.
     pub(crate) async fn halt(&self, conversation: ConversationId) -> Result<(), Problem> {
         self.cancel_run(conversation).await;
+        self.close_stopped(conversation).inspect_err(|_| self.mend_later(conversation))
+    }
+
+    fn close_stopped(&self, conversation: ConversationId) -> Result<(), Problem> {
         if self.0.store.conversation(conversation)?.standing != Standing::Idle {
             self.close_open_calls(conversation)?;
             if !super::is_answered(&self.0.store.last_turn(conversation)?) {
@@ -164,7 +168,9 @@ impl Engine {
         Ok(())
     }
 
+    /// What the store cut short counts as running until it is mended.
     pub(super) fn refuse_if_running(&self, conversation: ConversationId) -> Result<(), Problem> {
+        self.mend(conversation)?;
         self.0.turns.state(conversation).map_or(Ok(()), |_| Err(wording::still_answering()))
     }
 }

@@ -28,7 +28,8 @@ impl Engine {
     ) -> Result<ConversationId, Problem> {
         let _one_at_a_time = self.0.turns.command().await;
         let conversation = self.begin_directly(conversation, step.request, Vec::new())?;
-        self.add_to_step(conversation, step.drafts, step.remarks, None)?;
+        self.add_to_step(conversation, step.drafts, step.remarks, None)
+            .inspect_err(|_| self.mend_later(conversation))?;
         self.0.store.set_standing(conversation, Standing::Waiting)?;
         self.announce(conversation);
         Ok(conversation)

@@ -10,6 +10,7 @@ mod calls;
 mod commands;
 mod direct;
 mod draft;
+mod mending;
 mod own_tools;
 mod recovery;
 mod replace;

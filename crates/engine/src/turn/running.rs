@@ -1,6 +1,6 @@
 //! Which conversations are at work. Each has at most one task.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
 use docket_protocol::{AnswerPart, AnswerState, ConversationId, EntryId, Event, Item, ItemBody, Problem, Turn};
@@ -14,6 +14,8 @@ use crate::{Engine, lock};
 pub(crate) struct Turns {
     running: Mutex<HashMap<ConversationId, Running>>,
     commands: tokio::sync::Mutex<()>,
+    /// Those that the store failed in the middle of, until they are mended.
+    pub(super) cut: Mutex<HashSet<ConversationId>>,
 }
 
 struct Running {
@@ -64,7 +66,7 @@ impl Engine {
             running.woken = true;
             return Ok(());
         }
-        self.0.store.set_standing(conversation, Standing::Running)?;
+        self.0.store.set_standing(conversation, Standing::Running).inspect_err(|_| self.mend_later(conversation))?;
         let (cancel, ended) = (self.0.closing.child_token(), CancellationToken::new());
         self.emit_summary(conversation, Some(turn.clone()));
         let running = Running { turn, cancel: cancel.clone(), ended: ended.clone(), woken: false, streaming: None };
@@ -98,6 +100,7 @@ impl Engine {
         };
         if let Err(problem) = stored {
             self.emit(Event::Problem { problem });
+            self.mend_later(conversation);
         }
         all.remove(&conversation);
         self.emit_summary(conversation, None);

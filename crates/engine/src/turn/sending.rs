@@ -38,7 +38,9 @@ impl Run {
         };
         let (engine, caller) = (self.engine.clone(), caller(&self.cancel, Some(Arc::new(progress))));
         let sending = self.engine.0.tasks.spawn(async move {
-            engine.0.gate.send(&change, &caller, |change| engine.show_change(change)).await?;
+            let sent = engine.0.gate.send(&change, &caller, |change| engine.show_change(change)).await;
+            // The outbox saves an answer that could not be saved now, and reads the record back.
+            sent.inspect_err(|_| engine.try_outbox(&change.write.connection))?;
             let now = engine.change(id)?;
             if matches!(now.state, ChangeState::Queued | ChangeState::Unknown)
                 || engine.0.gate.awaits_reading_back(&now)

@@ -5,6 +5,8 @@ mod checks;
 mod coincidences;
 mod exact_edits;
 mod forms;
+#[cfg(unix)]
+mod full_disk;
 mod outbox;
 mod pages;
 mod undo;

@@ -1,31 +1,61 @@
+use std::sync::LazyLock;
+
 use docket_engine::history::{Budget, history};
 use docket_model::Message;
 use docket_protocol::*;
-use docket_store::Log;
+use docket_store::{Log, Proposal, Store};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+/// One in each state, numbered from 1.
+fn changes() -> Vec<Change> {
+    use ChangeState::*;
+    #[rustfmt::skip]
+    let states = [
+        Proposed, Declined, Cancelled, Approved, Queued, Stale, Sending, Verified, Sent, Mismatch, Failed, Denied, Unknown, Undone,
+    ];
+    let store = Store::in_memory().unwrap();
+    let conversation = store.create_conversation("").unwrap();
+    let (call, service, title, connection, destination, tool) = Default::default();
+    let origin = Origin { sheet: EntryId(1), call, service, title, undoes: None, replacement: None, may_repeat: false };
+    let (account, arguments, scrubbed, destructive, confirmations, allowable) = Default::default();
+    let write =
+        Write { connection, destination, account, tool, arguments, scrubbed, destructive, confirmations, allowable };
+    let proposal = Proposal { origin, write, tracking: None, automatic: false };
+    let change = store.propose(conversation, &proposal).unwrap();
+    states.into_iter().zip(1..).map(|(state, id)| Change { id: ChangeId(id), state, ..change.clone() }).collect()
+}
+
+static CHANGES: LazyLock<Vec<Change>> = LazyLock::new(changes);
+
 fn fate() -> impl Strategy<Value = Option<Fate>> {
+    // The last number is of a change that is missing.
+    let write = (1..=15_i64).prop_map(|id| Fate::Proposed { change: ChangeId(id) });
     let answered = |output| Fate::Answered { output, scrubbed: vec![], sources: vec![], started_at: Timestamp(0) };
-    prop::option::of(select(vec![
+    let read = select(vec![
         answered(ToolOutput::default()),
         answered(ToolOutput::error("é".repeat(900))),
         Fate::Refused { reason: "No.".into() },
-        Fate::Proposed { change: ChangeId(1) },
+        Fate::Unanswered { problem: Problem::failure("", ""), started_at: Timestamp(0) },
+        Fate::Confirmed,
+        Fate::Declined,
         Fate::Unconfirmed,
         Fate::Unapproved,
         Fate::Interrupted,
-    ]))
+    ]);
+    prop::option::of(prop_oneof![read, write])
 }
 
 /// A message, a notice, or an answer with what became of its calls.
 type Piece = (EntryBody, Vec<(&'static str, Option<Fate>)>);
 
 fn piece() -> impl Strategy<Value = Piece> {
-    let answer = (select(vec!["", " ", "Text"]), select(vec![AnswerState::Complete, AnswerState::Incomplete]));
+    let states = select(vec![AnswerState::Complete, AnswerState::Incomplete, AnswerState::Streaming]);
     let answer =
-        answer.prop_map(|(text, state)| EntryBody::Answer(Answer { text: text.into(), state, ..Answer::default() }));
+        (select(vec!["", " ", "Text"]), states, prop::bool::weighted(0.2)).prop_map(|(text, state, direct)| {
+            EntryBody::Answer(Answer { text: text.into(), state, direct, ..Answer::default() })
+        });
     let others = select(vec![
         EntryBody::Message { text: "Hello".into(), attachments: vec![] },
         EntryBody::Notice { notice: Notice::Stopped },
@@ -43,7 +73,7 @@ fn log(pieces: Vec<Piece>) -> Log {
                 let id = format!("{number}-{index}");
                 fates.extend(fate.map(|fate| EntryBody::Call { call: id.clone(), fate }));
                 answer.calls.push(ToolCall {
-                    part_of: None,
+                    part_of: (index == 2).then(|| format!("{number}-0")),
                     id,
                     alias: "tool".into(),
                     arguments: arguments.into(),
@@ -57,7 +87,7 @@ fn log(pieces: Vec<Piece>) -> Log {
     }
     let entries =
         bodies.into_iter().zip(1..).map(|(body, id)| Entry { id: EntryId(id), parent: None, at: Timestamp(0), body });
-    Log::new(entries.collect(), vec![])
+    Log::new(entries.collect(), CHANGES.clone())
 }
 
 proptest! {

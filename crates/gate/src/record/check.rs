@@ -18,8 +18,11 @@ use crate::conceal::is_redacted;
 const QUOTED_BYTES: usize = 60;
 /// Some services show a write only a moment after they have accepted it.
 const PAUSES: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1200)];
-/// The reason of a `sent` change whose record has yet to be read. The outbox finds it by these words.
-pub(crate) const NOT_READ_BACK: &str = "It has not been read back yet.";
+
+/// A step to `Sent`, after which the outbox reads the record back when it can.
+pub(crate) fn unchecked(step: Move) -> Move {
+    Move { awaits_check: true, ..step.because("It has not been read back yet.".to_owned()) }
+}
 
 pub(crate) enum Reread {
     /// With the record as it is now, which is what an undo restores.
@@ -53,6 +56,8 @@ enum Finding {
     Differs(Vec<String>),
     /// Why it cannot be told.
     Untold(String),
+    /// The read got no answer.
+    NotYet,
 }
 
 fn what_it_holds(field: &str, held: &Value, tracking: &Tracking) -> String {
@@ -70,7 +75,7 @@ fn find(change: &Change, tracking: &Tracking, read: &Result<Snapshot, Unread>) -
     let after = match (tracking.recipe.kind, read) {
         (RecipeKind::Delete, Ok(_)) => return Finding::Differs(Vec::new()),
         (RecipeKind::Delete, Err(unread)) if unread.is_gone() => return Finding::Holds,
-        (_, Err(Unread::Unanswered)) => return Finding::Untold(NOT_READ_BACK.to_owned()),
+        (_, Err(Unread::Unanswered)) => return Finding::NotYet,
         (_, Err(_)) => return Finding::Untold("The record could not be read back.".to_owned()),
         (_, Ok(after)) => after,
     };
@@ -113,6 +118,7 @@ fn conclude(change: &Change, tracking: Tracking, finding: Finding) -> Move {
     let because = |to, reason: String| Move::of(change, to).because(reason);
     let step = match (change.state, finding) {
         (Sent, Finding::Holds) => Move::of(change, Verified),
+        (Sent, Finding::NotYet) => unchecked(Move::of(change, Sent)),
         (Sent, Finding::Untold(why)) => because(Sent, why),
         (Sent, Finding::Differs(fields)) if fields.is_empty() => {
             because(Mismatch, "The service reported success, but the record is still there.".to_owned())
@@ -205,7 +211,7 @@ impl Gate {
         };
         let step = match find(change, &tracking, &self.read_afterwards(change, &tracking, caller).await) {
             Finding::Holds => Move::of(change, Verified),
-            Finding::Untold(why) if why == NOT_READ_BACK => return Ok(Vec::new()),
+            Finding::NotYet => return Ok(Vec::new()),
             Finding::Untold(why) => Move::of(change, Sent).because(why),
             Finding::Differs(_) => Move::of(change, Sent).because(
                 "It was read back late, and the record does not show it. Someone may have edited it since.".to_owned(),
@@ -256,8 +262,8 @@ impl Gate {
     }
 
     /// The signal went, or Docket closed, between its answer and the check.
-    pub fn awaits_reading_back(&self, Change { state, reason, write, .. }: &Change) -> bool {
+    pub fn awaits_reading_back(&self, Change { awaits_check, write, .. }: &Change) -> bool {
         let is_same = |now: Connection| (&now.destination, &now.account) == (&write.destination, &write.account);
-        (*state, reason.as_deref()) == (Sent, Some(NOT_READ_BACK)) && self.known(&write.connection).is_some_and(is_same)
+        *awaits_check && self.known(&write.connection).is_some_and(is_same)
     }
 }

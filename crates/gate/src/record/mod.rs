@@ -23,7 +23,7 @@ pub use recipes::{Editor, unconfirmed_read};
 pub use snapshot::{fields, key, snapshot, values_of, written};
 pub use undo::{Reversal, assurance, can_undo, record_name, would_undo_others};
 
-pub(crate) use check::{NOT_READ_BACK, Reread};
+pub(crate) use check::{Reread, unchecked};
 pub(crate) use pending::record_of;
 pub(crate) use recipes::recipe_for;
 pub(crate) use snapshot::named_twice;

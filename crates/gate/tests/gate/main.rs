@@ -90,6 +90,28 @@ fn json() -> impl Strategy<Value = Value> {
     })
 }
 
+/// Each path into the value, with what is at its end if that is a number.
+fn paths(value: &Value, path: &str) -> Vec<String> {
+    let inside: Vec<String> = match value {
+        Value::Object(object) => object.iter().flat_map(|(name, it)| paths(it, &format!("{path}/{name}"))).collect(),
+        Value::Array(items) => items.iter().zip(0..).flat_map(|(it, at)| paths(it, &format!("{path}/{at}"))).collect(),
+        number => vec![format!("{path}={number}")],
+    };
+    [vec![path.to_owned()], inside].concat()
+}
+
+/// A schema that names and requires all that the value has.
+fn schema_of(value: &Value) -> Value {
+    match value {
+        Value::Object(object) => json!({
+            "properties": object.iter().map(|(name, it)| (name.clone(), schema_of(it))).collect::<Value>(),
+            "required": object.keys().collect::<Vec<_>>(),
+        }),
+        Value::Array(items) => json!({"prefixItems": items.iter().map(schema_of).collect::<Value>()}),
+        _ => json!({"type": "integer"}),
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -110,5 +132,10 @@ proptest! {
         let after = Value::Object(arguments);
         prop_assert!(!after.to_string().to_lowercase().contains("force"));
         prop_assert_eq!(removed.is_empty(), after == before);
+
+        let mut others = paths(&before, "");
+        others.retain(|path| !path.to_lowercase().contains("force"));
+        prop_assert_eq!(paths(&after, ""), others, "all else stays, in its order");
+        prop_assert_eq!(scrub_schema(&schema_of(&before), &["force".into()]), schema_of(&after));
     }
 }

@@ -102,7 +102,7 @@ async fn a_stream_that_can_be_resumed_gives_its_result_without_a_second_call() {
 
 #[tokio::test]
 async fn a_refused_call_is_not_sent_and_not_repeated() {
-    for (status, words) in [(403, "does not allow"), (413, "too large"), (429, "too many requests")] {
+    for (status, words) in [(403, "does not allow"), (413, "too large")] {
         let service = site().start().await;
         let app = Fixture::connected_to(&service).await;
         service.fail_next("publish", Mishap::Refuse(status));
@@ -110,6 +110,24 @@ async fn a_refused_call_is_not_sent_and_not_repeated() {
         assert_says(&not_sent(app.call("publish").await), words);
         assert_eq!((service.count("tools/call"), app.state()), (1, ConnectionState::Connected));
     }
+}
+
+#[tokio::test]
+async fn a_busy_service_says_how_long_to_wait_and_the_call_is_not_repeated() {
+    let service = site().start().await;
+    let app = Fixture::connected_to(&service).await;
+    let wait_after = async |header| {
+        service.fail_next("publish", Mishap::Busy(header));
+        let Err(CallError::Busy { problem, wait }) = app.call("publish").await else { panic!("{header}") };
+        (wait.map(|wait| wait.as_secs()), problem.next_step)
+    };
+
+    assert_eq!(wait_after("45").await, (Some(45), "Try again in 45 seconds.".into()));
+    assert!(wait_after("Fri, 31 Dec 9999 23:59:59 GMT").await.0 > Some(1 << 30));
+    for unusable in ["soon", "-3", "1e999", "Thu, 01 Jan 1970 00:00:00 GMT"] {
+        assert_eq!(wait_after(unusable).await, (None, "Try again in a moment.".into()));
+    }
+    assert_eq!(service.count("tools/call"), 6);
 }
 
 #[tokio::test]
@@ -333,7 +351,7 @@ proptest! {
                 mishap.into_iter().for_each(|mishap| service.fail_next("count", mishap));
                 forgotten.into_iter().for_each(|status| service.forget_sessions_with(status));
                 match (app.call("count").await, runs.try_iter().count()) {
-                    (Ok(_), 1) | (Err(CallError::NotSent(_)), 0) | (Err(CallError::Unknown(_)), 0 | 1) => {}
+                    (Ok(_), 1) | (Err(CallError::NotSent(_) | CallError::Busy { .. }), 0) | (Err(CallError::Unknown(_)), 0 | 1) => {}
                     untrue => panic!("{untrue:?}"),
                 }
             }

@@ -5,6 +5,7 @@ mod connecting;
 mod credentials;
 mod fixture;
 mod forms;
+mod listening;
 mod outside;
 #[cfg(unix)]
 mod programs;

@@ -6,6 +6,8 @@ use std::{env, fs, thread};
 
 use docket_protocol::{ConnectionState, Consent, Content};
 use docket_workspace::{ConnectionConfig, Transport};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 use tempfile::TempDir;
 use tokio::process::Command;
@@ -168,6 +170,26 @@ async fn an_unreadable_line_is_logged_and_ends_the_call_that_it_answers() {
 
     assert!(app.call("arguments").await.is_ok());
     assert!(app.log().contains("not an MCP message: a banner") && app.log().contains("NaN"), "{}", app.log());
+}
+
+#[test]
+fn any_split_of_a_programs_output_gives_the_same_result() {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+    let app = runtime.block_on(Fixture::of(server()));
+    let lines = [
+        "a stray line: ü",
+        "",
+        r#"{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"日本"}}"#,
+        "\u{feff}{\"jsonrpc\":\"2.0\",\"id\":@ID@,\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"Grüße\\n🚧\"}]}}",
+    ];
+    let seeded =
+        ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() };
+    proptest!(seeded, |(line_end in "\r?\n", sizes in prop::collection::vec(1..16u8, 10..40))| {
+        fs::write(app.folder.path().join("template"), lines.join(&line_end) + &line_end).unwrap();
+        fs::write(app.folder.path().join("sizes"), sizes.iter().map(|size| format!("{size} ")).collect::<String>()).unwrap();
+        prop_assert_eq!(runtime.block_on(app.call("in_pieces")).unwrap().text(), "Grüße\n🚧");
+    });
+    runtime.block_on(app.connections.shutdown());
 }
 
 #[tokio::test]

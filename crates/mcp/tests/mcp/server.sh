@@ -45,6 +45,9 @@ while read -r line; do
       printf '{"result":{"text":"'
       head -c 17000000 /dev/zero | tr '\0' x
       printf '"},"jsonrpc":"2.0","id":%s}\n' "$id" ;;
+    *'"name":"in_pieces"'*)
+      sed "s/@ID@/$id/" template > stream
+      { for size in $(cat sizes); do dd bs="$size" count=1 2> /dev/null; done; cat; } < stream ;;
     *'"name":"sample"'*)
       echo '{"jsonrpc":"2.0","id":"s","method":"sampling/createMessage","params":{"messages":[],"maxTokens":1}}'
       read -r answer

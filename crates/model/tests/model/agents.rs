@@ -61,6 +61,38 @@ fn any_split_of_a_relayed_stream_gives_the_same_text() {
     });
 }
 
+#[test]
+fn any_split_of_either_agents_stream_gives_the_same_text_calls_and_sources() {
+    let call = json!({ "type": "mcp_call", "id": "a", "name": "close", "arguments": "{}", "output": "zu 日本" });
+    let hosted = [
+        ("response.output_item.done", json!({ "item": call })),
+        ("response.output_text.delta", json!({ "delta": "Grüße 🚧" })),
+        ("response.output_text.annotation.added", json!({ "annotation": { "title": "Maß" } })),
+        ("response.completed", json!({ "response": { "id": "r" } })),
+    ];
+    let container = [
+        ("activity", json!({ "call_id": "a", "tool": "close", "status": "complete", "result": "zu 日本" })),
+        ("delta", json!({ "content": "Grüße 🚧" })),
+        ("citation", json!({ "source": "Maß" })),
+        ("done", json!("[DONE]")),
+    ];
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    for (kind, events) in [(HostedAgent, hosted), (ContainerAgent, container)] {
+        let stream = events.map(|(name, data)| format!(": waiting\nevent: {name}\ndata: {data}\n\n")).concat();
+        let agent = StandInAgent::start(kind, []);
+        let provider = provider(&agent);
+        let line_ends = prop::sample::select(&["\n", "\r\n", "\r"]);
+        proptest!(seeded(32), |(line_end in line_ends, cuts in prop::collection::vec(any::<prop::sample::Index>(), 0..60))| {
+            agent.push([AgentReply::raw(pieces(stream.replace('\n', line_end).as_bytes(), &cuts))]);
+            let heard = runtime.block_on(ask(&provider, &hello()));
+            heard.assert_answer("Grüße 🚧");
+            let calls: Vec<_> = heard.remote_calls.iter().map(|call| (&*call.tool, &*call.result)).collect();
+            prop_assert_eq!(calls, [("close", "zu 日本")]);
+            prop_assert_eq!(heard.cited.iter().map(|source| &*source.title).collect::<Vec<_>>(), ["Maß"]);
+        });
+    }
+}
+
 #[tokio::test]
 async fn the_session_goes_on_and_hears_only_what_it_has_missed() {
     for kind in KINDS {

@@ -59,6 +59,8 @@ pub enum Mishap {
     Garble,
     /// Answers with this status, and does not run the call.
     Refuse(u16),
+    /// Answers 429 with this `Retry-After`, and does not run the call.
+    Busy(&'static str),
     /// Answers 403 `insufficient_scope` for this scope, and does not run the call.
     NeedScope(String),
     /// Answers with this JSON-RPC `error`, and does not run the call.

@@ -241,6 +241,7 @@ impl Server {
             None => self.send(run()),
             Some(Mishap::Refuse(code)) => status(code).into_response(),
             Some(Mishap::Error(error)) => self.send(self.reply(id, Err(error))),
+            Some(Mishap::Busy(wait)) => (status(429), [(header::RETRY_AFTER, wait)]).into_response(),
             Some(Mishap::NeedScope(scope)) => {
                 let challenge = format!("{}, error=\"insufficient_scope\", scope=\"{scope}\"", self.challenge());
                 (StatusCode::FORBIDDEN, [(header::WWW_AUTHENTICATE, challenge)]).into_response()

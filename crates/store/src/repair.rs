@@ -1,0 +1,156 @@
+//! Replacing a damaged file with all that can still be read from it. The damaged one is kept.
+//!
+//! Checking a whole file would slow every start. So damage is noted when it is met, and mended at the next start.
+
+mod gaps;
+mod rows;
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use docket_protocol::Problem;
+use rusqlite::Connection;
+
+use crate::column::Word;
+use crate::open::private_file;
+use crate::{Open, Result, Setting, Store};
+
+const HEADER_BYTES: usize = 100;
+/// Where the header counts the file's pages. With zeros there, SQLite goes by the file's length.
+const PAGE_COUNT: std::ops::Range<usize> = 28..32;
+
+fn request_file(path: &Path) -> PathBuf {
+    path.with_extension("repair-due")
+}
+
+pub(crate) fn ask_for(database: &Connection) {
+    if let Some(path) = database.path().filter(|path| !path.is_empty()) {
+        // If this fails, the damage is met again, and the repair asked for again.
+        private_file(&request_file(Path::new(path))).ok();
+    }
+}
+
+pub(crate) fn is_due(path: &Path) -> bool {
+    request_file(path).exists()
+}
+
+/// The caller holds the lock. Until the last step, the file at `path` is as it was.
+pub(crate) fn replace(path: &Path, migrations: &[&str]) -> Result<()> {
+    let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("damaged-{number}.backup")));
+    let kept = names.find(|name| !name.exists()).expect("the numbers do not run out");
+    let (patched, sound) = (path.with_extension("patched"), path.with_extension("repaired"));
+    let built = build(path, &kept, &patched, &sound, migrations);
+    remove(&patched).ok();
+    if built.is_err() {
+        remove(&sound).ok();
+        remove(&kept).ok();
+    }
+    built?;
+
+    // The old journal must never be played over the new file.
+    journals(path).iter().try_for_each(|journal| remove_if_there(journal))?;
+    fs::rename(sound, path)?;
+    Ok(remove_if_there(&request_file(path))?)
+}
+
+fn build(damaged: &Path, kept: &Path, patched: &Path, sound: &Path, migrations: &[&str]) -> Result<()> {
+    copy(damaged, kept)?;
+    remove(sound)?;
+    private_file(sound)?;
+    let mut database = Connection::open(sound)?;
+    database.pragma_update(None, "foreign_keys", false)?;
+    database.execute_batch(&format!(
+        "BEGIN; {}; PRAGMA user_version = {}; COMMIT",
+        migrations.join(";"),
+        migrations.len()
+    ))?;
+
+    let mut first_page = vec![0; database.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))? as usize];
+    File::open(sound)?.read_exact(&mut first_page)?;
+    first_page[PAGE_COUNT].fill(0);
+    // A new file's first page also lists the tables, and they start on the same pages in every file of its format.
+    let source = match patch(damaged, patched, &first_page[..HEADER_BYTES])? {
+        None => patch(damaged, patched, &first_page)?,
+        opened => opened,
+    };
+
+    let transaction = database.transaction()?;
+    let is_whole = match source {
+        Some(source) => rows::copy_readable(&source, &transaction)?,
+        None => false,
+    };
+    let with_gaps = gaps::close(&transaction)?;
+    transaction.commit()?;
+
+    let store = Store::from(Open { database, lock: None });
+    gaps::settle_calls(&store, &with_gaps)?;
+    let notice = notice(is_whole && with_gaps.is_empty(), kept);
+    store.set_setting(Setting::RepairNotice, &serde_json::to_string(&notice).map_err(io::Error::from)?)
+}
+
+/// Opens a copy that starts with these bytes. `None` if its list of tables cannot be read.
+fn patch(damaged: &Path, patched: &Path, start: &[u8]) -> Result<Option<Connection>> {
+    copy(damaged, patched)?;
+    private_file(patched)?.write_all(start)?;
+    let source = Connection::open(patched)?;
+    // With this, SQLite reads a file that is shorter than it says.
+    source.execute_batch("PRAGMA writable_schema = ON").ok();
+    let is_listed = source.prepare("SELECT * FROM conversations, entries, changes").is_ok();
+    Ok(is_listed.then_some(source))
+}
+
+fn notice(is_whole: bool, kept: &Path) -> Problem {
+    let outcome = if is_whole {
+        "Docket has repaired it, and found nothing missing."
+    } else {
+        "Docket has recovered all that could be read, and some messages or records of changes may be missing."
+    };
+    Problem::failure(
+        format!("The file that holds this workspace's conversations was damaged. {outcome}"),
+        "Changes that were in the outbox now wait for your review. The damaged file is kept where the detail says.",
+    )
+    .with_detail(kept.display())
+}
+
+/// The first holds what has not reached the file yet, and the second is only an index to that.
+fn journals(path: &Path) -> [PathBuf; 2] {
+    ["-wal", "-shm"].map(|ending| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(ending);
+        name.into()
+    })
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    remove(to)?;
+    let ([from_journal, _], [to_journal, _]) = (journals(from), journals(to));
+    for (from, to) in [(from, to), (&from_journal, &to_journal)].into_iter().filter(|(from, _)| from.exists()) {
+        let mut copy = private_file(to)?;
+        io::copy(&mut File::open(from)?, &mut copy)?;
+        copy.sync_all()?;
+    }
+    Ok(())
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    journals(path).iter().try_for_each(|journal| remove_if_there(journal))?;
+    remove_if_there(path)
+}
+
+fn remove_if_there(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+impl Store {
+    /// What a repair found, until the person has been told.
+    pub fn repair_notice(&self) -> Result<Option<Problem>> {
+        Ok(self.setting(Setting::RepairNotice)?.and_then(|text| serde_json::from_str(&text).ok()))
+    }
+
+    pub fn forget_repair_notice(&self) -> Result<()> {
+        self.transact(|db| {
+            Ok(db.execute("DELETE FROM settings WHERE name = ?", [Word(Setting::RepairNotice)]).map(drop)?)
+        })
+    }
+}
