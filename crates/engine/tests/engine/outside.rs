@@ -48,7 +48,7 @@ async fn everything_works_over_http() {
 #[ignore = "needs the programs in tests/outside"]
 async fn the_filesystem_server_writes_only_after_a_review() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().canonicalize().unwrap().join("note.txt");
+    let file = dunce::canonicalize(folder.path()).unwrap().join("note.txt");
     let write = call("a", "write_file", json!({"path": file, "content": "Checked."}));
     let replies = [write, call("b", "read_text_file", json!({"path": file})), says("Done.")];
     let app = App::start(stdio(OutsideCommand::filesystem(folder.path())), replies).await;
