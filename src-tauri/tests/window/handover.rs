@@ -89,6 +89,7 @@ async fn a_file_that_names_a_tenant_and_client_leads_to_an_answer_by_browser_sig
     window.ask("How many are in stock?").await;
     window.click("Sign in with Microsoft").await;
     assert_eq!(TestHost::browse(&desktop.wait_for_browser(1).await).await.status, 200);
+    window.click("Try again").await;
     window.sees("There are three.").await;
     assert_eq!(model.requests().pop().unwrap().result_of("a"), Some("Three left."));
 }

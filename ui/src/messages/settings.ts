@@ -56,7 +56,8 @@ export const settings = {
     resetAction: "Reset practice data",
     resetDone: "Done",
     version: (version: string) => `Version ${version}`,
-    privacy: "Docket talks only to the models and services that you set up. It sends no telemetry.",
+    privacy:
+      "Docket talks only to the models and services that you set up, and to its update feed. It sends no telemetry.",
     licence: "Open source under the MIT licence.",
   },
 

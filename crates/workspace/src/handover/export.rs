@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::keyless::Keyless;
 use super::{Contents, FORMAT, MAX_KILOBYTES, PackedSkill, RECEIVED, digest, file_at, lines, listing, problems};
 use crate::connections::PROFILES;
-use crate::file::{self, File};
+use crate::file::File;
 use crate::node::word_for;
 use crate::settings::{APIS, PROVIDERS};
 use crate::{Auth, ConnectionConfig, ModelConfig, OauthConfig, Resource, Transport, Workspace, folder, recipe_files};
@@ -52,8 +52,7 @@ pub fn export(workspace: &Workspace, to: &Path) -> Result<ExportedWorkspace, Pro
     let file = File { name: &to.display().to_string(), max_kilobytes: MAX_KILOBYTES };
     let accepted = file.check_size(text.len()).and_then(|()| Contents::parse(file, &text)?.files());
     accepted.and_then(|files| listing::check(&files)).map_err(problems::not_exported)?;
-    let save = || file::replace(&std::path::absolute(to)?, text.as_bytes());
-    save().map_err(|error| problems::not_saved(to, &error))?;
+    std::fs::write(to, text).map_err(|error| problems::not_saved(to, &error))?;
     Ok(ExportedWorkspace { file: to.display().to_string(), left_out })
 }
 

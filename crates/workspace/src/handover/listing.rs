@@ -129,8 +129,13 @@ fn connection(config: &ConnectionConfig) -> Entry {
     if !config.read_only.is_empty() {
         details.push(format!("Marked as only reading, so never reviewed: {}", config.read_only.join(", ")));
     }
-    if let Auth::Azure(entra) = &config.auth {
-        details.push(problems::microsoft_sign_in(entra));
+    match &config.auth {
+        Auth::Azure(entra) => details.push(problems::microsoft_sign_in(entra)),
+        Auth::Automatic(oauth) | Auth::Oauth(oauth) => {
+            let publisher = oauth.client_metadata_url.as_deref().and_then(address::origin);
+            details.extend(publisher.map(|origin| format!("You sign in as the app that {origin} describes")));
+        }
+        Auth::Key { .. } | Auth::None => {}
     }
     details.extend(config.disabled.then(|| "Turned off".to_owned()));
     Entry {

@@ -143,6 +143,10 @@ fn differences(now: &Files, after: &Files) -> Vec<String> {
     if now.get(file::INSTRUCTIONS.name) != after.get(file::INSTRUCTIONS.name) {
         paragraphs.push(problems::NEW_INSTRUCTIONS.to_owned());
     }
+    let is_part = |(path, _): &(&String, &String)| path.contains('/');
+    if now.iter().filter(is_part).ne(after.iter().filter(is_part)) {
+        paragraphs.push(problems::NEW_PARTS.to_owned());
+    }
     paragraphs
 }
 

@@ -11,11 +11,12 @@ use super::{listed, quoted};
 pub const UNREVIEWED: &str = "It runs its own tools, with no review.";
 pub const SAME_HOSTS: &str = "Its hosts and commands stay as they are.";
 pub const NEW_INSTRUCTIONS: &str = "The instructions change.";
+pub const NEW_PARTS: &str = "Skills or recipes change.";
 const ASK_AGAIN: &str = "Nothing was opened. Ask whoever sent the file to export it again.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum LeftOut {
-    #[error("The file .env. Only the addresses and names of its models and services, and the tenant, are taken over.")]
+    #[error("The file .env. From it come only the addresses and names of models and services, and the tenant.")]
     Variables,
     #[error("For {}, the value of {}. Colleagues are asked for it.", quoted(.0), names(.1))]
     AskedFor(String, Vec<String>),
@@ -65,7 +66,8 @@ pub fn no_file(path: &Path) -> Problem {
 
 /// The person did not write the file, so it is not theirs to correct.
 pub fn unusable(problem: Problem) -> Problem {
-    Problem { next_step: ASK_AGAIN.to_owned(), remedy: None, ..problem }
+    let message = format!("The workspace file has a fault. {}", problem.message);
+    Problem { message, next_step: ASK_AGAIN.to_owned(), remedy: None, ..problem }
 }
 
 pub fn other_kind(file: &str) -> Problem {

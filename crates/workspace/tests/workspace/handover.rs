@@ -194,6 +194,7 @@ fn a_newer_file_says_what_differs_and_loses_no_edit() {
         "Changed: Service “cms”\nhttps://two.example\nAccess: Look only\nMoved from https://one.example",
         "New: Service “new”\nRuns 'a\\nb'\nAccess: Look only",
         "Removed: Service “old”",
+        "Skills or recipes change.",
     ];
     assert_eq!(offer.differences(), expected);
     let second = accepted(&offer);
