@@ -1,5 +1,7 @@
 //! Makes a line fit to be handed to a stranger.
 
+use std::path::PathBuf;
+
 use docket_protocol::{Problem, visible};
 use url::Url;
 
@@ -23,7 +25,7 @@ pub fn gist(problem: &Problem) -> String {
 /// One line, with each address cut to its origin, and without the home folder or its name.
 pub fn redact(text: &str) -> String {
     let mut text = text.split(' ').map(origin_only).collect::<Vec<_>>().join(" ");
-    if let Some(home) = std::env::home_dir()
+    if let Some(home) = std::env::home_dir().map(|home| home.components().collect::<PathBuf>())
         && let Some(name) = home.file_name()
     {
         text = without_word(&text, &home.to_string_lossy(), "~");
