@@ -64,7 +64,7 @@ export const settings = {
   policy: {
     about: "Your administrator has set these rules for everyone on this computer. No workspace can loosen them.",
     noLocks: "They lock nothing at present.",
-    file: "They are in",
+    file: "The rules are in",
     why: "Why?",
     otherText: "Any service with an MCP address.",
     profile: (most: string) => `Your administrator allows at most “${most}”.`,
@@ -75,7 +75,7 @@ export const settings = {
 
   diagnostics: {
     title: "Diagnostics",
-    text: "A report for whoever helps you. It holds no keys, messages or records, and Docket sends it nowhere.",
+    text: "A report for whoever helps you. It holds no keys, messages or records.",
     copy: "Copy diagnostics",
     show: "Show the report",
   },

@@ -21,13 +21,15 @@
   }
 </script>
 
-<Choice
-  label={m.profile.question(connection.title)}
-  names={m.profile.names}
-  texts={m.profile.texts}
-  offers={(profile) => isAllowed(profile, policy)}
-  bind:value={() => connection.profile, choose}
-/>
-{#if policy && policy.max_profile !== "full"}
-  <Locked text={m.policy.profile(m.profile.names[policy.max_profile])} />
-{/if}
+<div class="stack">
+  <Choice
+    label={m.profile.question(connection.title)}
+    names={m.profile.names}
+    texts={m.profile.texts}
+    offers={(profile) => isAllowed(profile, policy)}
+    bind:value={() => connection.profile, choose}
+  />
+  {#if policy && policy.max_profile !== "full"}
+    <Locked text={m.policy.profile(m.profile.names[policy.max_profile])} />
+  {/if}
+</div>

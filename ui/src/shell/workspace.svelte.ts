@@ -39,6 +39,7 @@ const NOT_LOADED: WorkspaceView = {
   connections: [],
   services: [],
   skills: [],
+  policy: null,
   problems: [],
 };
 

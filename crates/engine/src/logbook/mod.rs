@@ -59,12 +59,7 @@ impl Logbook {
                 problem(it);
             }
             Event::Item { item: Item { body: ItemBody::Notice { notice }, .. }, .. } => {
-                if let Notice::Failed { problem: it }
-                | Notice::Blocked { problem: it }
-                | Notice::Warning { problem: it } = notice
-                {
-                    problem(it);
-                }
+                problem_in(notice).into_iter().for_each(problem);
             }
             Event::Change { change: RecordedChange { call, .. } } => {
                 if let Some(ChangeView { id, state, .. }) = &call.change {
@@ -85,9 +80,16 @@ impl Logbook {
     }
 }
 
+fn problem_in(notice: &Notice) -> Option<&Problem> {
+    match notice {
+        Notice::Failed { problem } | Notice::Blocked { problem } | Notice::Warning { problem } => Some(problem),
+        Notice::Stopped | Notice::Interrupted | Notice::StepLimit { .. } => None,
+    }
+}
+
 pub(crate) fn state_of(connection: &ConnectionView) -> String {
     let (state, problem) = match &connection.state {
-        ConnectionState::Connected => return format!("connected, with {} tools", connection.tools.len()),
+        ConnectionState::Connected => return format!("connected (tools: {})", connection.tools.len()),
         ConnectionState::Disabled => ("turned off", None),
         ConnectionState::Confirming => ("waits for permission", None),
         ConnectionState::Connecting => ("connecting", None),

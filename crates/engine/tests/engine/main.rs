@@ -10,6 +10,7 @@ mod foundry;
 mod history;
 mod instructions;
 mod known_faults;
+mod logbook;
 mod many_tools;
 mod model_apis;
 mod model_sign_in;
