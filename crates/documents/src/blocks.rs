@@ -1,7 +1,7 @@
 //! A message as top-level blocks. A fold is one block, with all that is in it.
 
 use crate::folds::{self, Kind, Scan};
-use crate::markdown::{self, Block, Definitions, start_of_line};
+use crate::markdown::{self, Block, Definitions, starts_of_lines};
 use crate::words;
 
 /// Deeper folds show their content unfolded.
@@ -50,8 +50,9 @@ pub fn blocks(text: &str) -> Vec<Block> {
         page.take(Kind::Close, text.len());
     }
     if let Some(fresh_lines) = fresh_lines {
+        let line_of = starts_of_lines(text);
         for block in page.blocks.iter_mut().filter(|block| block.stands_alone) {
-            block.stands_alone = fresh_lines.contains(&start_of_line(text, block.start));
+            block.stands_alone = fresh_lines.contains(&line_of(block.start));
         }
     }
     page.blocks

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag as Element};
 
-use crate::markdown::{EXTENSIONS, start_of_line};
+use crate::markdown::{EXTENSIONS, start_of_line, starts_of_lines};
 
 const MAX_TAG_BYTES: usize = 200;
 const NAMES: [(&str, Kind); 4] = [
@@ -51,9 +51,10 @@ pub fn scan(markdown: &str) -> Scan {
         plain[tag.place.start] = b'x';
     }
     let (mut code, mut fresh_lines, mut depth) = (Vec::new(), HashSet::new(), 0);
+    let line_of = starts_of_lines(markdown);
     for (event, place) in Parser::new_ext(&String::from_utf8_lossy(&plain), EXTENSIONS).into_offset_iter() {
         if depth == 0 {
-            fresh_lines.insert(start_of_line(markdown, place.start));
+            fresh_lines.insert(line_of(place.start));
         }
         depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
         match event {

@@ -312,6 +312,12 @@ pub fn start_of_line(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |line_end| line_end + 1)
 }
 
+/// [`start_of_line`] for many offsets. A text whose lines end in a bare `\r` would be searched whole for each.
+pub fn starts_of_lines(text: &str) -> impl Fn(usize) -> usize {
+    let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
+    move |offset| starts[starts.partition_point(|&start| start <= offset) - 1]
+}
+
 fn is_one_of(tag: &str, names: &[&str]) -> bool {
     names.iter().any(|name| tag.trim_matches(['<', '>', '/', ' ']).eq_ignore_ascii_case(name))
 }

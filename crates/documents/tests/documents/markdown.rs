@@ -101,6 +101,12 @@ fn a_long_address_that_many_folds_refer_to_is_not_written_out_for_each() {
 }
 
 #[test]
+fn thousands_of_paragraphs_with_bare_carriage_returns_read_as_with_line_feeds() {
+    let markdown = "a\n\n".repeat(2000) + "<details>b</details>";
+    assert_eq!(render(&markdown.replace('\n', "\r")), render(&markdown));
+}
+
+#[test]
 fn a_bare_web_address_becomes_a_link() {
     let link = |address: &str| format!(r#"<a href="{address}">{address}</a>"#);
     let page = link("https://a.example/a_b_c?d=1&amp;e=2");
