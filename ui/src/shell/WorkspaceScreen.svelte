@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from "svelte";
+  import { onMount, untrack } from "svelte";
   import ConversationPane from "../conversation/ConversationPane.svelte";
   import { PanelRight } from "../icons";
   import { m } from "../messages";
@@ -19,6 +19,9 @@
 
   workspace.pending.load();
   if (workspace.open.practice) workspace.badDay.load();
+
+  // For a profile of the start: the screen has been drawn, and takes typing.
+  onMount(() => requestAnimationFrame(() => setTimeout(() => performance.mark("ready"))));
 
   let tab = $state<PanelTab>("activity");
   let docked = $state(true);
