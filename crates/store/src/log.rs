@@ -126,7 +126,10 @@ fn stretch(
 ) -> Result<Vec<Entry>> {
     let mut select = db.prepare_cached("SELECT parent, at, body FROM entries WHERE id = ? AND conversation = ?")?;
     let mut entries = Vec::new();
-    let mut next = if end.is_some() { end } else { head(db, id)? };
+    let mut next = match end.map_or_else(|| head(db, id), |end| Ok(Some(end))) {
+        Err(StoreError::NoConversation) => None,
+        found => found?,
+    };
     while let Some(own) = next {
         let entry = select.query_row([own.0, id.0], |row| {
             let parent = row.get::<_, Option<i64>>(0)?.map(EntryId);
