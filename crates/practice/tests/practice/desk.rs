@@ -63,6 +63,7 @@ impl Desk {
             folder: root,
             data: DataFolder::at(&folder.path().join("data")).unwrap(),
             environment: Variables::default(),
+            policy: docket_workspace::Policy::default(),
             host: TestHost::new(),
             vault: Vault::in_memory(),
             borrow_models_from: None,
