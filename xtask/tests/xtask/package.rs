@@ -91,7 +91,7 @@ fn the_empty_variables_of_a_workflow_without_secrets_leave_updates_and_signing_o
 
 #[test]
 fn a_mistake_is_named_before_anything_is_built() {
-    let cases: [(&str, &[(&str, &str)], &str); 4] = [
+    let cases: [(&str, &[_], &str); 4] = [
         ("msi", &[], "which has: deb, rpm, appimage"),
         ("deb", &[FEED], "need both"),
         ("deb", &[PRIVATE_KEY], "need both"),
