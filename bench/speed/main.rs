@@ -6,6 +6,8 @@ mod linux {
     #[allow(dead_code, reason = "the window tests use the rest")]
     #[path = "../../../src-tauri/tests/window/desktop.rs"]
     pub mod desktop;
+    #[path = "../../../src-tauri/tests/window/driver.rs"]
+    pub mod driver;
     pub mod endurance;
     pub mod model;
     pub mod processes;

@@ -34,6 +34,8 @@ struct Work {
     calls: usize,
     result_bytes: usize,
     chunks: usize,
+    /// The calls of a turn before this one, which is not timed.
+    earlier_calls: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -50,18 +52,18 @@ struct Bench {
 
 pub async fn measure(report: &mut Report) {
     let bench = Bench::start().await;
-    let word = Work { calls: 0, result_bytes: 0, chunks: 1 };
+    let word = Work { calls: 0, result_bytes: 0, chunks: 1, earlier_calls: 0 };
     let (turn, stream) = (Work { calls: 20, result_bytes: 4_000, ..word }, Work { chunks: 20_000, ..word });
     for (name, work) in [("One word", word), ("20 calls with 4 kB results", turn), ("20,000 chunks", stream)] {
         let [own, peer] = bench.compare([(Agent::Docket, work), (Agent::Codex, work)]).await;
         report.ratio(&format!("{name}: time, against Codex"), (own.milliseconds, peer.milliseconds), "ms", 0.5);
         report.ratio(&format!("{name}: peak memory, against Codex"), (own.megabytes, peer.megabytes), "MB", 0.5);
     }
-    // Short results, so that resending them is not what is measured.
+    // Both turns resend the same history on average: 100 calls with short results.
     let turn = Work { result_bytes: 0, ..turn };
     for (name, long, usual) in [
         ("200,000 chunks, against 20,000", Work { chunks: 200_000, ..stream }, stream),
-        ("200 calls with short results, against 20", Work { calls: 200, ..turn }, turn),
+        ("200 calls, against 20", Work { calls: 200, ..turn }, Work { earlier_calls: 90, ..turn }),
     ] {
         let [long, usual] = bench.compare([(Agent::Docket, long), (Agent::Docket, usual)]).await;
         report.ratio(name, (long.milliseconds, usual.milliseconds), "ms", 10.0);
@@ -111,10 +113,15 @@ impl Bench {
 
     /// The median of each. They take turns, so that a busy moment hits both.
     async fn compare(&self, pair: [(Agent, Work); 2]) -> [Cost; 2] {
-        let scripts = pair.map(|(agent, work)| script(agent, work));
+        let scripts = pair.map(|(agent, work)| script_for(agent, work));
         let mut costs = [Vec::new(), Vec::new()];
         for _ in 0..=RUNS {
             for (((agent, work), script), costs) in pair.iter().zip(&scripts).zip(&mut costs) {
+                if work.earlier_calls > 0 {
+                    let earlier = Work { calls: work.earlier_calls, earlier_calls: 0, ..*work };
+                    self.model.will_reply(script_for(*agent, earlier));
+                    self.run(*agent, earlier).await;
+                }
                 self.model.will_reply(script.clone());
                 costs.push(self.run(*agent, *work).await);
             }
@@ -133,6 +140,7 @@ impl Bench {
             Agent::Docket => command.arg(program("docket-cli")).args(["--workspace", ".", "ask"]),
             Agent::Codex => command.arg(codex()).args(["exec", "--strict-config", "--skip-git-repo-check"]),
         };
+        command.args((work.earlier_calls > 0).then_some("--continue"));
         command.arg("Go ahead.").current_dir(home.join("work")).stdin(Stdio::null());
         command.env_clear().env("PATH", env::var_os("PATH").unwrap()).env("HOME", home);
         command.env("CODEX_HOME", home.join("codex"));
@@ -152,7 +160,7 @@ impl Bench {
     }
 }
 
-fn script(agent: Agent, work: Work) -> Vec<Reply> {
+fn script_for(agent: Agent, work: Work) -> Vec<Reply> {
     let call = |number: usize| {
         let tool: Value = match agent {
             Agent::Docket => json!({ "name": docket_gate::alias("s", &service::read(number)) }),

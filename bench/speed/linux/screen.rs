@@ -1,16 +1,15 @@
 //! A release build's window, under WebDriver.
 
 use std::fs;
-use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
+use fantoccini::Client;
 use fantoccini::wd::TimeoutConfiguration;
-use fantoccini::{Client, ClientBuilder};
-use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::desktop::{Desktop, Program, eventually};
+use super::desktop::{Desktop, Program};
+use super::driver::drive;
 use super::processes::{Holdings, holdings};
 use super::run::program;
 
@@ -27,20 +26,12 @@ pub struct Screen {
 
 impl Screen {
     pub async fn open(desktop: &Desktop, name: &str, arguments: &[&str]) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut driver = desktop.command("WebKitWebDriver");
-        let driver = Program::start(driver.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true"));
-        let address = format!("127.0.0.1:{port}");
-        eventually(async || tokio::net::TcpStream::connect(&address).await.ok()).await.expect("no driver listens");
-
         // The driver starts the program when it sees fit, so the program's first act is to note the time.
         desktop.write("launch", "#!/bin/sh\necho $$ $(date +%s%3N) > started\nexec \"$@\"\n");
         fs::set_permissions(desktop.path("launch"), fs::Permissions::from_mode(0o700)).unwrap();
-        let line: Value = [program(name).to_str().unwrap()].into_iter().chain(arguments.iter().copied()).collect();
-        let app = json!({ "webkitgtk:browserOptions": { "binary": desktop.path("launch"), "args": line } });
-        let mut session = ClientBuilder::new(HttpConnector::new());
-        let page = session.capabilities(app.as_object().unwrap().clone()).connect(&format!("http://{address}")).await;
-        let page = page.unwrap();
+        let (launch, program) = (desktop.path("launch"), program(name));
+        let line = [&[program.to_str().unwrap()], arguments].concat();
+        let (page, driver) = drive(desktop, launch.to_str().unwrap(), &line).await;
         page.update_timeouts(TimeoutConfiguration::new(Some(LONGEST_SCRIPT), None, None)).await.unwrap();
 
         let started = desktop.read("started");

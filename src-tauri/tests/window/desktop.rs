@@ -114,13 +114,6 @@ impl Desktop {
         command
     }
 
-    /// Starts Docket as a double click does, and waits for it to hand over to the one that runs.
-    pub async fn start_again(&self, folder: &str, arguments: &[&str]) {
-        let mut docket = self.command(env!("CARGO_BIN_EXE_docket"));
-        let mut second = Program::start(docket.current_dir(self.path(folder)).args(arguments));
-        assert!(eventually(async || second.0.try_wait().unwrap()).await.expect("it kept running").success());
-    }
-
     pub async fn has_quit(&self) {
         eventually(async || (!self.has_window()).then_some(())).await.expect("Docket stayed");
     }

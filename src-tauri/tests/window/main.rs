@@ -6,6 +6,7 @@
 
 mod changes;
 mod desktop;
+mod driver;
 mod first_day;
 mod guards;
 mod handover;

@@ -1,17 +1,24 @@
 //! Docket's window, with things found by the words that a person sees.
 
-use std::net::TcpListener;
-
 pub use docket_practice::testing::*;
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
-use fantoccini::{Client, ClientBuilder, Locator};
-use hyper_util::client::legacy::connect::HttpConnector;
+use fantoccini::{Client, Locator};
 pub use serde_json::{Value, json};
 
 use crate::desktop::Program;
 pub use crate::desktop::{Desktop, eventually};
+use crate::driver::drive;
+
+impl Desktop {
+    /// Starts Docket as a double click does, and waits for it to hand over to the one that runs.
+    pub async fn start_again(&self, folder: &str, arguments: &[&str]) {
+        let mut docket = self.command(env!("CARGO_BIN_EXE_docket"));
+        let mut second = Program::start(docket.current_dir(self.path(folder)).args(arguments));
+        assert!(eventually(async || second.0.try_wait().unwrap()).await.expect("it kept running").success());
+    }
+}
 
 pub struct Window {
     pub page: Client,
@@ -20,16 +27,8 @@ pub struct Window {
 
 impl Window {
     pub async fn open(desktop: &Desktop, arguments: &[&str]) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut driver = desktop.command("WebKitWebDriver");
-        let driver = Program::start(driver.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true"));
-        let address = format!("127.0.0.1:{port}");
-        eventually(async || tokio::net::TcpStream::connect(&address).await.ok()).await.expect("no driver listens");
-
-        let app = json!({"webkitgtk:browserOptions": {"binary": env!("CARGO_BIN_EXE_docket"), "args": arguments}});
-        let mut session = ClientBuilder::new(HttpConnector::new());
-        session.capabilities(app.as_object().unwrap().clone());
-        Self { page: session.connect(&format!("http://{address}")).await.unwrap(), driver }
+        let (page, driver) = drive(desktop, env!("CARGO_BIN_EXE_docket"), arguments).await;
+        Self { page, driver }
     }
 
     /// Opens a workspace that has these connections and this `.env`.

@@ -7,7 +7,7 @@ use docket_model::{ModelError, Progress, Provider, Reply, Request};
 use docket_protocol::*;
 use docket_store::Log;
 use docket_workspace::ModelConfig;
-use tokio::time::{Instant, MissedTickBehavior, interval, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Run;
 use super::brief::Brief;
@@ -128,12 +128,10 @@ impl Run {
             }
         };
         let mut answering = std::pin::pin!(self.cancel.run_until_cancelled(provider.answer(request, &mut on_progress)));
-        let mut frames = interval(DRAW_EVERY);
-        frames.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             let ended = tokio::select! {
                 ended = &mut answering => Some(ended),
-                _ = frames.tick() => None,
+                () = sleep(DRAW_EVERY) => None,
             };
             let news = std::mem::take(&mut *lock(&arrived));
             draft.grow(news)?;
