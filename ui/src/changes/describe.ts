@@ -2,6 +2,7 @@
 
 import type { Write } from "../conversation/rows";
 import { m } from "../messages";
+import { once } from "../parts/once";
 import type { ChangeView, Edit, Fact, Field, RecordedChange, Shown, Timestamp } from "../protocol.gen";
 
 export type Recorded = RecordedChange & { call: Write };
@@ -13,14 +14,14 @@ export const nameOf = ({ change, title }: Write) => change.record?.name ?? title
 /** When it left, or else when it was proposed. */
 export const timeOf = ({ call, proposed_at }: Recorded) => call.started_at ?? proposed_at;
 
-const languages = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
-const hours = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const days = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+const languages = once(() => new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" }));
+const hours = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short" }));
+const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
+const days = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "full" }));
 
 function languageName(code: string): string {
   try {
-    return languages.of(code) ?? code;
+    return languages().of(code) ?? code;
   } catch {
     return code;
   }
@@ -115,11 +116,11 @@ export function midnight(at: Timestamp, daysLater = 0): Timestamp {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();
 }
 
-export const hour = (at: Timestamp) => hours.format(at);
+export const hour = (at: Timestamp) => hours().format(at);
 
 /** The time, with the date unless it is on the day of `reference`. */
 export const stamp = (at: Timestamp, reference: Timestamp) =>
-  (midnight(at) === midnight(reference) ? hours : moments).format(at);
+  (midnight(at) === midnight(reference) ? hours : moments)().format(at);
 
 /** The same inside a sentence: "at 14:32". */
 export const when = (at: Timestamp, reference: Timestamp) =>
@@ -127,5 +128,5 @@ export const when = (at: Timestamp, reference: Timestamp) =>
 
 export function dayName(day: Timestamp, now: Timestamp): string {
   if (day === midnight(now)) return m.sidebar.days.today;
-  return day === midnight(now, -1) ? m.sidebar.days.yesterday : days.format(day);
+  return day === midnight(now, -1) ? m.sidebar.days.yesterday : days().format(day);
 }

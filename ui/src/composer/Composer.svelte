@@ -2,7 +2,6 @@
   import { untrack } from "svelte";
   import { engine } from "../backend";
   import { deliberately, isPlainEnter } from "../conversation/keys";
-  import ToolDialog from "../forms/ToolDialog.svelte";
   import { ArrowUp, Paperclip, Square, Wrench } from "../icons";
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
@@ -15,9 +14,7 @@
   import { Fetching } from "./fetching.svelte";
   import ModelPicker from "./ModelPicker.svelte";
   import { type Offered, promptsFor } from "./offers";
-  import PromptForm from "./PromptForm.svelte";
   import PromptList from "./PromptList.svelte";
-  import ResourcePicker from "./ResourcePicker.svelte";
 
   const { onsend, onraise }: { onsend: () => void; onraise: () => void } = $props();
   const workspace = useWorkspace();
@@ -122,24 +119,30 @@
 
 {#if filling}
   {#key filling}
-    <PromptForm
-      prompt={filling}
-      onfill={(blanks) => filling && fill(filling, blanks)}
-      oncancel={() => {
-        stopFilling();
-        focus();
-      }}
-    />
+    {#await import("./PromptForm.svelte") then { default: PromptForm }}
+      <PromptForm
+        prompt={filling}
+        onfill={(blanks) => filling && fill(filling, blanks)}
+        oncancel={() => {
+          stopFilling();
+          focus();
+        }}
+      />
+    {/await}
   {/key}
 {/if}
 {#if fetching.problem}
   <ProblemNote problem={fetching.problem} ondismiss={() => fetching.stop()} />
 {/if}
 {#if attaching}
-  <ResourcePicker connections={withResources} onpick={attach} onclose={() => (attaching = false)} />
+  {#await import("./ResourcePicker.svelte") then { default: ResourcePicker }}
+    <ResourcePicker connections={withResources} onpick={attach} onclose={() => (attaching = false)} />
+  {/await}
 {/if}
 {#if runningTool}
-  <ToolDialog onclose={() => (runningTool = false)} />
+  {#await import("../forms/ToolDialog.svelte") then { default: ToolDialog }}
+    <ToolDialog onclose={() => (runningTool = false)} />
+  {/await}
 {/if}
 
 <div class="composer card">

@@ -5,6 +5,7 @@
   import { m } from "../messages";
   import AgentNote from "../models/AgentNote.svelte";
   import Busy from "../parts/Busy.svelte";
+  import { drawn } from "../parts/drawn";
   import Pill from "../parts/Pill.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { Task } from "../parts/task.svelte";
@@ -14,7 +15,6 @@
   import ConversationMenu from "./ConversationMenu.svelte";
   import GuideBar from "./GuideBar.svelte";
   import ProfileChip from "./ProfileChip.svelte";
-  import Transcript from "./Transcript.svelte";
   import Welcome from "./Welcome.svelte";
 
   /** `children` go at the end of the header. */
@@ -23,7 +23,7 @@
   const conversation = $derived(workspace.conversation);
 
   const sending = new Task();
-  let transcript = $state<Transcript>();
+  let transcript = $state<{ follow: () => void }>();
   let composer = $state<Composer>();
   let choosingProfile = $state(false);
 
@@ -32,6 +32,9 @@
     composer?.focus();
     sending.run(() => workspace.send(starter));
   }
+
+  // Not needed for the first frame, and wanted soon after it.
+  drawn().then(() => import("./Transcript.svelte"));
 
   $effect(() => {
     void conversation;
@@ -56,7 +59,9 @@
   <Welcome onstart={send} />
 {:else if conversation.items}
   {#key conversation}
-    <Transcript bind:this={transcript} {conversation} onanswered={() => composer?.focus()} />
+    {#await import("./Transcript.svelte") then { default: Transcript }}
+      <Transcript bind:this={transcript} {conversation} onanswered={() => composer?.focus()} />
+    {/await}
   {/key}
 {:else}
   <div class="waiting">

@@ -2,7 +2,7 @@ import { number } from "../format";
 import type { Assurance, ExportFormat } from "../protocol.gen";
 import { changes as counted, lists, plural } from "./grammar";
 
-const quoted = (names: string[]) => lists.format(names.map((name) => `“${name}”`));
+const quoted = (names: string[]) => lists().format(names.map((name) => `“${name}”`));
 const assured: Record<Assurance, string> = {
   undoable: "can be undone",
   irreversible: "cannot be undone",
@@ -80,7 +80,7 @@ export const changes = {
     partlyUndone: "Partly undone",
     openReview: "Open the review",
     sheet: (n: number, names: string[], more: boolean) =>
-      `${counted(n)}: ${more ? `${names.join(", ")} and more` : lists.format(names)}`,
+      `${counted(n)}: ${more ? `${names.join(", ")} and more` : lists().format(names)}`,
     from: (conversation: string) => `from “${conversation}”`,
     fromDeleted: "from a deleted conversation",
     undoneAt: (when: string) => `undone ${when}`,

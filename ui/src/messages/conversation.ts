@@ -34,7 +34,7 @@ export const conversation = {
     code: "Code",
     linkTo: (address: string) => `Opens outside Docket: ${address}`,
     calls: (groups: { title: string; times: number }[], more: number) =>
-      lists.format([
+      lists().format([
         ...groups.map(({ title, times }) => repeated(title, times)),
         ...(more > 0 ? [`${number(more)} more`] : []),
       ]),
@@ -178,7 +178,7 @@ export const conversation = {
     reason: "Reason (optional)",
     reasonHint: "The model reads it, and can try something else.",
     confirmDecline: (n: number) => `Decline ${changes(n)}`,
-    confirmations: (flags: string[]) => `Docket confirms this to the service as it sends it: ${lists.format(flags)}`,
+    confirmations: (flags: string[]) => `Docket confirms this to the service as it sends it: ${lists().format(flags)}`,
     alwaysAllow: "Always allow this tool",
     alwaysAllowNamed: (tool: string, service: string | null) => `Always allow “${tool}” in ${service ?? "its service"}`,
     alwaysAllowText: "Its later changes are sent without a review. You can take this back in Settings.",
@@ -221,7 +221,7 @@ export const conversation = {
     picture: "Picture from the service",
     enlarge: (name: string) => `Enlarge: ${name}`,
     sound: "Recording from the service",
-    scrubbed: (names: string[]) => `Taken out by Docket, and not sent: ${lists.format(names)}`,
+    scrubbed: (names: string[]) => `Taken out by Docket, and not sent: ${lists().format(names)}`,
   },
 
   callState: {

@@ -180,9 +180,9 @@ export const settings = {
     runs: "Runs on this computer",
     program: "this program",
     variables: (names: string[], receiver: string) =>
-      `The ${plural(names.length, "variable", "variables")} ${lists.format(names)} would go to ${receiver}.`,
+      `The ${plural(names.length, "variable", "variables")} ${lists().format(names)} would go to ${receiver}.`,
     secrets: (names: string[], receiver: string) =>
-      `The ${plural(names.length, "key", "keys")} ${lists.format(names)} would go to ${receiver}.`,
+      `The ${plural(names.length, "key", "keys")} ${lists().format(names)} would go to ${receiver}.`,
     action: (n: number) => (n === 0 ? "Import" : `Import ${count(n, "connection", "connections")}`),
     imported: (n: number) => `Imported ${count(n, "connection", "connections")}. Turn on those that you want to use.`,
     done: "Done",

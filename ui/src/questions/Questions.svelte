@@ -1,7 +1,6 @@
 <!-- What the services ask. A question belongs to no conversation, so it shows under each. -->
 <script lang="ts">
   import { useWorkspace } from "../shell/workspace.svelte";
-  import QuestionCard from "./QuestionCard.svelte";
 
   const { onanswered }: { onanswered?: () => void } = $props();
   const workspace = useWorkspace();
@@ -10,7 +9,9 @@
 <div class="stack" aria-live="polite">
   {#each workspace.view.connections as { form, title, questions } (form.name)}
     {#each questions as question (question.id)}
-      <QuestionCard connection={form.name} service={title} {question} {onanswered} />
+      {#await import("./QuestionCard.svelte") then { default: QuestionCard }}
+        <QuestionCard connection={form.name} service={title} {question} {onanswered} />
+      {/await}
     {/each}
   {/each}
 </div>

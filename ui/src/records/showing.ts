@@ -2,12 +2,15 @@
 
 import { inWords, isCode, namesAStatus, readable } from "../forms/choices";
 import { m } from "../messages";
+import { once } from "../parts/once";
 import type { Field, FormField, RecordSummary, Shown, Timestamp } from "../protocol.gen";
 
 const clockTime = { hour: "numeric", minute: "2-digit" } as const;
-const today = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const thisYear = new Intl.DateTimeFormat(undefined, { weekday: "short", day: "numeric", month: "short", ...clockTime });
-const whole = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const today = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short" }));
+const thisYear = once(
+  () => new Intl.DateTimeFormat(undefined, { weekday: "short", day: "numeric", month: "short", ...clockTime }),
+);
+const whole = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
 
 const STATUS = /(status|state)$/i;
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
@@ -15,7 +18,7 @@ const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 export function asOf(at: Timestamp, now: number): string {
   const [then, date] = [new Date(at), new Date(now)];
   const isToday = then.toDateString() === date.toDateString();
-  return m.records.asOf((isToday ? today : then.getFullYear() === date.getFullYear() ? thisYear : whole).format(at));
+  return m.records.asOf((isToday ? today : then.getFullYear() === date.getFullYear() ? thisYear : whole)().format(at));
 }
 
 /** The fields that one tap sets, with a status first. */
@@ -44,7 +47,7 @@ export function forReading(field: Field, form: FormField[]): Field {
   const option = input?.type === "choice" ? readable(input.options).find(({ value }) => value === given) : undefined;
   const instant = INSTANT.test(given) ? Date.parse(given) : Number.NaN;
   const plain = namesAStatus(field.label) && isCode(given) ? inWords(given) : given;
-  const text = option?.label ?? (Number.isNaN(instant) ? plain : whole.format(instant));
+  const text = option?.label ?? (Number.isNaN(instant) ? plain : whole().format(instant));
   return { ...field, value: { type: "text", text } };
 }
 

@@ -3,7 +3,6 @@
   import Busy from "../parts/Busy.svelte";
   import Confirm from "../parts/Confirm.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
-  import FirstStart from "../start/FirstStart.svelte";
   import { app } from "./app.svelte";
   import Links from "./Links.svelte";
   import { systemIsDark } from "./screen";
@@ -28,7 +27,9 @@
     <WorkspaceScreen workspace={app.workspace} />
   {/key}
 {:else if app.view && !app.workspace}
-  <FirstStart view={app.view} />
+  {#await import("../start/FirstStart.svelte") then { default: FirstStart }}
+    <FirstStart view={app.view} />
+  {/await}
 {:else}
   <main>
     {#if app.workspace?.loading.problem}

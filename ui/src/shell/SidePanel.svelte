@@ -6,7 +6,6 @@
   import { Tabs } from "bits-ui";
   import ActivityPane from "../activity/ActivityPane.svelte";
   import { X } from "../icons";
-  import InstructionsPane from "../instructions/InstructionsPane.svelte";
   import { m } from "../messages";
   import IconButton from "../parts/IconButton.svelte";
 
@@ -28,7 +27,9 @@
       {#if tab === "activity"}
         <ActivityPane />
       {:else}
-        <InstructionsPane />
+        {#await import("../instructions/InstructionsPane.svelte") then { default: InstructionsPane }}
+          <InstructionsPane />
+        {/await}
       {/if}
     </Tabs.Content>
   </Tabs.Root>

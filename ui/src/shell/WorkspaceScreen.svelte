@@ -1,14 +1,13 @@
 <script lang="ts">
-  import { onMount, untrack } from "svelte";
+  import { untrack } from "svelte";
   import ConversationPane from "../conversation/ConversationPane.svelte";
   import { PanelRight } from "../icons";
   import { m } from "../messages";
   import Drawer from "../parts/Drawer.svelte";
+  import { drawn } from "../parts/drawn";
   import IconButton from "../parts/IconButton.svelte";
-  import BadDayDialog from "../records/BadDayDialog.svelte";
   import { signalIsBack } from "../records/signal";
   import Sidebar from "../sidebar/Sidebar.svelte";
-  import Setup from "../start/Setup.svelte";
   import { app } from "./app.svelte";
   import SidePanel, { type PanelTab } from "./SidePanel.svelte";
   import { narrow } from "./screen";
@@ -21,7 +20,7 @@
   if (workspace.open.practice) workspace.badDay.load();
 
   // For a profile of the start: the screen has been drawn, and takes typing.
-  onMount(() => requestAnimationFrame(() => setTimeout(() => performance.mark("ready"))));
+  drawn().then(() => performance.mark("ready"));
 
   let tab = $state<PanelTab>("activity");
   let docked = $state(true);
@@ -41,11 +40,15 @@
 />
 
 {#if workspace.badDay.choosing}
-  <BadDayDialog />
+  {#await import("../records/BadDayDialog.svelte") then { default: BadDayDialog }}
+    <BadDayDialog />
+  {/await}
 {/if}
 
 {#if app.settingUp}
-  <Setup onfinish={() => (app.settingUp = false)} />
+  {#await import("../start/Setup.svelte") then { default: Setup }}
+    <Setup onfinish={() => (app.settingUp = false)} />
+  {/await}
 {:else}
   <div class="screen">
     {#if narrow.current}

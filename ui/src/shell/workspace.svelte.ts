@@ -8,6 +8,7 @@ import { Ticks } from "../conversation/ticks.svelte";
 import { Instructions } from "../instructions/instructions.svelte";
 import type { m } from "../messages";
 import { isRemoteAgent } from "../models/kinds";
+import { drawn } from "../parts/drawn";
 import { Task } from "../parts/task.svelte";
 import type {
   ConversationId,
@@ -61,6 +62,7 @@ export class Workspace {
   view = $state.raw(NOT_LOADED);
   /** Newest first. */
   conversations = $state.raw<ConversationSummary[]>([]);
+  isListed = $state(false);
   /** `null` is the new conversation, which does not exist until its first message. */
   conversation = $state.raw<Conversation | null>(null);
   settings = $state<SettingsPlace | null>(null);
@@ -91,7 +93,11 @@ export class Workspace {
       const missed: Event[] = [];
       this.#missed = missed;
       try {
-        [this.view, this.conversations] = await Promise.all([engine("workspace"), engine("list_conversations")]);
+        this.view = await engine("workspace");
+        // The place to type comes first, however many conversations there are.
+        await drawn();
+        this.conversations = await engine("list_conversations");
+        this.isListed = true;
       } finally {
         this.#missed = null;
       }

@@ -13,7 +13,7 @@
 </script>
 
 <section aria-label={m.sidebar.conversations}>
-  {#if lines.length === 0}
+  {#if workspace.isListed && lines.length === 0}
     <p class="quiet">{m.sidebar.none}</p>
   {/if}
   <Virtualizer data={lines} getKey={(line) => (typeof line === "string" ? line : line.id)}>
