@@ -6,5 +6,11 @@ export default defineConfig({
   plugins: [svelte(), svelteTesting()],
   // The content security policy allows no font from a `data:` address.
   build: { assetsInlineLimit: 0 },
-  test: { environment: "jsdom", include: ["tests/**/*.test.ts"], setupFiles: ["tests/setup.ts"] },
+  test: {
+    environment: "jsdom",
+    include: ["tests/**/*.test.ts"],
+    setupFiles: ["tests/setup.ts"],
+    // A part that loads on demand is compiled in the middle of a test.
+    testTimeout: 120_000,
+  },
 });

@@ -42,8 +42,12 @@ export function later<T>() {
   return { promise, resolve, reject };
 }
 
-/** Lets every timer, frame and reply that is due happen. */
-export const settle = () => vi.runAllTimersAsync();
+/** Lets every timer, frame and reply that is due happen, and every part that loads on demand arrive. */
+export async function settle() {
+  await vi.runAllTimersAsync();
+  await vi.dynamicImportSettled();
+  await vi.runAllTimersAsync();
+}
 
 export const problem: Problem = {
   kind: "failure",

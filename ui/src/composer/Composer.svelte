@@ -14,6 +14,7 @@
   import { Fetching } from "./fetching.svelte";
   import ModelPicker from "./ModelPicker.svelte";
   import { type Offered, promptsFor } from "./offers";
+  import PromptForm from "./PromptForm.svelte";
   import PromptList from "./PromptList.svelte";
 
   const { onsend, onraise }: { onsend: () => void; onraise: () => void } = $props();
@@ -119,16 +120,14 @@
 
 {#if filling}
   {#key filling}
-    {#await import("./PromptForm.svelte") then { default: PromptForm }}
-      <PromptForm
-        prompt={filling}
-        onfill={(blanks) => filling && fill(filling, blanks)}
-        oncancel={() => {
-          stopFilling();
-          focus();
-        }}
-      />
-    {/await}
+    <PromptForm
+      prompt={filling}
+      onfill={(blanks) => filling && fill(filling, blanks)}
+      oncancel={() => {
+        stopFilling();
+        focus();
+      }}
+    />
   {/key}
 {/if}
 {#if fetching.problem}

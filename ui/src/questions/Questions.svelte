@@ -1,6 +1,7 @@
 <!-- What the services ask. A question belongs to no conversation, so it shows under each. -->
 <script lang="ts">
   import { useWorkspace } from "../shell/workspace.svelte";
+  import QuestionCard from "./QuestionCard.svelte";
 
   const { onanswered }: { onanswered?: () => void } = $props();
   const workspace = useWorkspace();
@@ -9,9 +10,7 @@
 <div class="stack" aria-live="polite">
   {#each workspace.view.connections as { form, title, questions } (form.name)}
     {#each questions as question (question.id)}
-      {#await import("./QuestionCard.svelte") then { default: QuestionCard }}
-        <QuestionCard connection={form.name} service={title} {question} {onanswered} />
-      {/await}
+      <QuestionCard connection={form.name} service={title} {question} {onanswered} />
     {/each}
   {/each}
 </div>
