@@ -302,7 +302,11 @@ export type ExportedWorkspace = { file: string,
 /**
  * In words, one thing each.
  */
-left_out: Array<string>, };
+left_out: Array<string>,
+/**
+ * Each address, command, header and variable as the file has it, since a key may look like any other word.
+ */
+carried: Array<string>, };
 
 export type Fact = { label: string, text: string, };
 

@@ -18,6 +18,10 @@ pub fn export(folder: &Path, file: &Path) -> Result<Exit, Problem> {
     for what in exported.left_out {
         terminal::print(&format!("Left out: {what}\n"));
     }
+    if !exported.carried.is_empty() {
+        terminal::print("\nIn the file as written. Check that none holds a key before you send it:\n");
+        terminal::print(&(exported.carried.join("\n") + "\n"));
+    }
     Ok(Exit::Done)
 }
 

@@ -49,6 +49,8 @@ pub struct ExportedWorkspace {
     pub file: String,
     /// In words, one thing each.
     pub left_out: Vec<String>,
+    /// Each address, command, header and variable as the file has it, since a key may look like any other word.
+    pub carried: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -93,6 +93,8 @@ export const shell = {
     exportLabel: "Export the workspace",
     exported: "The workspace is exported",
     exportedText: "Send this file to your colleagues. They open it, accept what it names, and sign in.",
+    carried: "In the file as written",
+    carriedText: "Docket can miss a short key under an ordinary name. Check these before you send the file.",
     leftOut: "Left out",
   },
 

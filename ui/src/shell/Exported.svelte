@@ -6,16 +6,25 @@
   const { exported, onclose }: { exported: ExportedWorkspace; onclose: () => void } = $props();
 </script>
 
+{#snippet list(lines: string[])}
+  <ul class="card divided">
+    {#each lines as line}
+      <li>{line}</li>
+    {/each}
+  </ul>
+{/snippet}
+
 <Modal title={m.handover.exported} {onclose}>
   <p>{m.handover.exportedText}</p>
   <p><code>{exported.file}</code></p>
+  {#if exported.carried.length > 0}
+    <h3 class="caption">{m.handover.carried}</h3>
+    <p>{m.handover.carriedText}</p>
+    {@render list(exported.carried)}
+  {/if}
   {#if exported.left_out.length > 0}
     <h3 class="caption">{m.handover.leftOut}</h3>
-    <ul class="card divided">
-      {#each exported.left_out as what}
-        <li>{what}</li>
-      {/each}
-    </ul>
+    {@render list(exported.left_out)}
   {/if}
   <div class="actions">
     <button type="button" class="button primary" onclick={onclose}>{m.common.close}</button>
@@ -28,6 +37,7 @@
     font-size: 14px;
   }
 
+  li,
   code {
     overflow-wrap: anywhere;
   }

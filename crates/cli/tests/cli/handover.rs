@@ -10,6 +10,7 @@ async fn an_export_holds_the_hosts_and_no_key_and_contacts_nobody() {
 
     let exported = cli.run(&["export", "team.docket"]).await;
     assert!(exported.status == 0 && exported.out.contains("Left out: The file .env."), "{exported:?}");
+    assert!(exported.out.contains(&format!("Service “cms”: {}", service.url())), "{exported:?}");
     assert!(!std::fs::read_to_string(cli.path("team.docket")).unwrap().contains(StandInModel::KEY));
 
     let shown = cli.run(&["preview", "team.docket"]).await.out;

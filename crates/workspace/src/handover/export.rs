@@ -51,9 +51,9 @@ pub fn export(workspace: &Workspace, to: &Path) -> Result<ExportedWorkspace, Pro
     // What a colleague's Docket would refuse is better refused here.
     let file = File { name: &to.display().to_string(), max_kilobytes: MAX_KILOBYTES };
     let accepted = file.check_size(text.len()).and_then(|()| Contents::parse(file, &text)?.files());
-    accepted.and_then(|files| listing::check(&files)).map_err(problems::not_exported)?;
+    let files = accepted.and_then(|files| listing::check(&files).map(|()| files)).map_err(problems::not_exported)?;
     std::fs::write(to, text).map_err(|error| problems::not_saved(to, &error))?;
-    Ok(ExportedWorkspace { file: to.display().to_string(), left_out })
+    Ok(ExportedWorkspace { file: to.display().to_string(), left_out, carried: listing::values(&files) })
 }
 
 fn connection(config: &ConnectionConfig) -> Value {

@@ -54,8 +54,11 @@ impl<'a> Keyless<'a> {
 
         let names = config.templates().into_iter().flat_map(references);
         let in_use: HashSet<_> = names.map(|(Reference::Env(name) | Reference::Secret(name))| name).collect();
+        for name in in_use.iter().filter(|name| keys::sounds_secret(name)) {
+            self.known_keys.extend(self.variables.get(name).map(|key| (name.clone(), key.to_owned())));
+        }
         for (name, value) in secrets::take_out(&mut config, &[], &in_use, &mut Vec::new()) {
-            if keys::looks_random(value.expose_secret()) {
+            if keys::sounds_secret(&name) || keys::looks_random(value.expose_secret()) {
                 self.known_keys.push((name, value.expose_secret().to_owned()));
             }
         }

@@ -64,12 +64,36 @@ pub fn check(files: &Files) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Of a file that does not parse there are none, as when the workspace opens.
 pub fn entries(files: &Files) -> Vec<Entry> {
+    let (models, connections) = parsed(files);
+    models.iter().map(model).chain(connections.iter().map(connection)).collect()
+}
+
+/// Every value in which a key could be spelt out, a line each.
+pub fn values(files: &Files) -> Vec<String> {
+    let (models, connections) = parsed(files);
+    let mut lines: Vec<_> = models.iter().map(|it| format!("{}: {}", model(it).title, it.form.endpoint)).collect();
+    for config in &connections {
+        let (address, named) = match &config.transport {
+            Transport::Http { url, headers } => (url.clone(), headers),
+            Transport::Stdio { command, args, env } => (shell_words::join([command].into_iter().chain(args)), env),
+        };
+        let mut values = vec![address];
+        values.extend(named.iter().map(|(name, value)| format!("{name}={value}")));
+        if let Auth::Automatic(oauth) | Auth::Oauth(oauth) = &config.auth {
+            values.extend(oauth.client_secret.iter().map(|value| format!("clientSecret={value}")));
+        }
+        lines.extend(values.iter().map(|value| format!("{}: {value}", problems::service_title(&config.name))));
+    }
+    lines.iter().map(|line| visible(line)).collect()
+}
+
+/// Of a file that does not parse there are none, as when the workspace opens.
+fn parsed(files: &Files) -> (Vec<ModelConfig>, Vec<ConnectionConfig>) {
     let text = |file: file::File| files.get(file.name).map_or("", String::as_str);
     let models = settings::parse(text(file::SETTINGS)).map(|it| it.models).unwrap_or_default();
     let connections = connections::parse(text(file::CONNECTIONS)).map(|it| it.sound).unwrap_or_default();
-    models.iter().map(model).chain(connections.iter().map(connection)).collect()
+    (models, connections)
 }
 
 /// `None` if a reference has a say in it.

@@ -78,7 +78,8 @@ impl Contents {
         match json["docket"].as_u64() {
             Some(FORMAT) => {}
             Some(newer) if newer > FORMAT => return Err(problems::newer_format(file.name)),
-            _ => return Err(problems::other_kind(file.name)),
+            _ if json["docket"].is_null() => return Err(problems::other_kind(file.name)),
+            _ => return Err(problems::bad_format(file.name, FORMAT)),
         }
         let contents = Self::deserialize(json).map_err(|error| problems::damaged(file.name, error))?;
         for (key, text) in [("id", &contents.id), ("name", &contents.name)] {

@@ -74,6 +74,11 @@ pub fn other_kind(file: &str) -> Problem {
     Problem::setup(format!("{} is not a Docket workspace file.", quoted(file)), ASK_AGAIN)
 }
 
+pub fn bad_format(file: &str, format: u64) -> Problem {
+    let message = format!("In {}, “docket” must be the number {format}, with no quotes or decimals.", quoted(file));
+    Problem::setup(message, ASK_AGAIN)
+}
+
 pub fn newer_format(file: &str) -> Problem {
     Problem::setup(format!("{} was made by a newer Docket.", quoted(file)), "Update Docket, then open it again.")
 }

@@ -126,6 +126,30 @@ fn a_key_that_is_repeated_in_the_instructions_or_a_broken_entry_stops_the_export
 }
 
 #[test]
+fn a_password_from_a_connection_or_the_environment_that_is_repeated_stops_the_export() {
+    for password in ["open-sesame", "${env:DB_PASSWORD}"] {
+        let admin = admin(json!({"db": {"command": "db", "args": ["open-sesame"], "env": {"DB_PASSWORD": password}}}));
+        let workspace = Workspace::load(admin.path(), &variables(&[("DB_PASSWORD", "open-sesame")])).unwrap();
+        assert_says(&export(&workspace, &admin.path().join("team.docket")).unwrap_err(), "DB_PASSWORD");
+    }
+}
+
+#[test]
+fn an_export_shows_each_value_that_it_carries() {
+    let admin = admin(json!({
+        "cms": {"url": "https://cms.example/a1b2?site=7", "headers": {"X-Login": "c3d4:${secret:REST}"}},
+        "db": {"command": "db", "args": ["-p", "4711"], "env": {"LOGIN": "e5f6", "TOKEN": "hidden"}}}));
+    let expected = [
+        "Service “cms”: https://cms.example/a1b2?site=7",
+        "Service “cms”: X-Login=c3d4:${secret:REST}",
+        "Service “db”: db -p 4711",
+        "Service “db”: LOGIN=e5f6",
+        "Service “db”: TOKEN=${secret:TOKEN}",
+    ];
+    assert_eq!(export(&admin.load(), &admin.path().join("team.docket")).unwrap().carried, expected);
+}
+
+#[test]
 fn this_computers_azure_sign_in_is_not_passed_on() {
     let variables =
         "AZURE_OPENAI_ENDPOINT=https://a.example\nAZURE_OPENAI_DEPLOYMENT=chat\nTOOLBOX_MCP_URL=https://t.example";
@@ -156,6 +180,8 @@ fn a_file_that_would_use_what_is_on_the_computer_or_hides_a_host_is_refused() {
         (model("auth", "azure"), "Azure sign-in"),
         (json!({"approvals": []}), "damaged"),
         (json!({"docket": 2}), "newer Docket"),
+        (json!({"docket": "1"}), "must be the number 1"),
+        (json!({"docket": 1.0}), "must be the number 1"),
         (json!({"docket": null}), "not a Docket workspace file"),
         (json!({"name": "Team\nAll is well"}), "one line"),
         (json!({"instructions": ["x".repeat(300_000)]}), "256 KB"),
