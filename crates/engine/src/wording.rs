@@ -16,6 +16,10 @@ pub fn no_such_model(name: &str) -> Problem {
         .with_remedy(Remedy::ModelSettings)
 }
 
+pub fn not_importable(name: &str, why: Problem) -> Problem {
+    Problem { message: format!("“{name}” cannot be imported. {}", why.message), ..why }
+}
+
 pub fn key_variable_unset(model: &str, variable: &str) -> Problem {
     Problem::setup(
         format!("The key for “{model}” is missing. Nothing was sent."),

@@ -3,7 +3,7 @@
 use docket_gate::catalogue;
 use docket_model::{Endpoint, LOCAL_SERVERS};
 use docket_protocol::*;
-use docket_workspace::{Policy, references};
+use docket_workspace::Policy;
 use url::Url;
 
 use crate::Engine;
@@ -20,12 +20,14 @@ impl Engine {
         self.policy().check_provider(form.provider).and(host).map_err(|it| it.with_remedy(Remedy::ModelSettings))
     }
 
-    /// An address with a variable in it is judged when it connects.
+    /// An address with a variable in its host is judged when it connects.
     pub(super) fn check_address(&self, address: &Address) -> Result<(), Problem> {
         match address {
             Address::Command { .. } => self.policy().check_commands(),
-            Address::Url { url } if !references(url).is_empty() => Ok(()),
-            Address::Url { url } => Url::parse(url.trim()).map_or(Ok(()), |url| self.policy().check_host(&url)),
+            Address::Url { url } => match Url::parse(url.trim()) {
+                Ok(url) if url.has_host() && !url.authority().contains('$') => self.policy().check_host(&url),
+                _ => Ok(()),
+            },
         }
     }
 

@@ -121,6 +121,24 @@ async fn a_forbidden_service_or_program_is_neither_asked_about_nor_contacted_how
 }
 
 #[tokio::test]
+async fn what_is_forbidden_is_not_imported_and_the_preview_says_why() {
+    let mut app = App::start(json!({}), []).await;
+    restart_under(&mut app, "allowed_hosts = ['127.0.0.1:1']").await;
+    let servers = json!({"mcpServers": {
+        "cms": {"url": "http://127.0.0.1:1/mcp"},
+        "other": {"url": "http://127.0.0.1:2/mcp?token=abc"},
+        "files": {"command": "files"},
+    }});
+    let from = || ImportFrom::Text { text: servers.to_string() };
+
+    let ImportPreview { connections, problems } = app.engine.preview_import(from()).await.unwrap();
+    assert_eq!((connections.len(), connections[0].name.as_str(), problems.len()), (1, "cms", 2));
+    problems.iter().for_each(assert_forbidden);
+    assert_forbidden(&app.engine.import_connections(from(), vec!["cms".into(), "files".into()]).await.unwrap_err());
+    assert!(app.engine.workspace().await.unwrap().connections.is_empty());
+}
+
+#[tokio::test]
 async fn a_sign_in_goes_to_no_issuer_that_is_not_listed_not_even_to_renew_or_revoke() {
     let issuer = StandInIssuer::start().await;
     let service = StandInService::builder().tool(StandInTool::reads("find")).issuer(&issuer).start().await;
