@@ -12,7 +12,7 @@ pub struct Ask {
     go_on: bool,
     /// Approve this run's reviews without asking, except a stale change or a possible repeat
     #[arg(long)]
-    approve: bool,
+    pub approve: bool,
     prompt: String,
 }
 

@@ -110,9 +110,13 @@ async fn run(Arguments { workspace, command }: Arguments) -> Result<Exit, Proble
     let (data, policy) = (DataFolder::locate()?, Policy::of_machine());
     logbook::start("docket-cli", &data, &policy);
     let locate = || Located::find(workspace.clone(), data.clone(), policy.clone());
+    let to_send = |approve: bool| {
+        let located = locate()?;
+        if approve { policy.check_always_allow().map(|()| located) } else { Ok(located) }
+    };
     match command {
-        Command::Ask(ask) => with_conversations(locate()?, async |run| ask.run(run).await).await,
-        Command::Undo(undo) => with_conversations(locate()?, async |run| undo.run(run).await).await,
+        Command::Ask(ask) => with_conversations(to_send(ask.approve)?, async |run| ask.run(run).await).await,
+        Command::Undo(undo) => with_conversations(to_send(undo.approve)?, async |run| undo.run(run).await).await,
         Command::Tools => inspect(locate()?, tools::list).await,
         Command::Doctor if !doctor::check_machine(&policy) => Ok(Exit::BadSetup),
         Command::Doctor => inspect(locate()?, doctor::check).await,

@@ -9,7 +9,7 @@ use crate::turn::Run;
 pub struct Undo {
     /// Approve its review without asking
     #[arg(long)]
-    approve: bool,
+    pub approve: bool,
     /// As `changes` lists it
     #[arg(required = true, value_name = "ID")]
     ids: Vec<i64>,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use docket_engine::handover::{Offer, is_workspace_file};
 use docket_engine::{DataFolder, Engine, Options, Policy, Variables, Vault, is_workspace};
 use docket_protocol::{ConnectionCommands, ConnectionState, ConnectionView, Event, Problem, WorkspaceCommands};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -21,6 +22,7 @@ impl Located {
         policy.check()?;
         let here = Some(PathBuf::from(".")).filter(|here| is_workspace(here));
         let chosen = named.clone().or_else(|| policy.workspace.clone());
+        let chosen = chosen.map(|path| folder_of(path, &data)).transpose()?;
         let folder = chosen.or(here).or_else(|| data.preferences().last_workspace).ok_or_else(|| {
             Problem::setup(
                 "This folder is not a workspace.",
@@ -29,6 +31,19 @@ impl Located {
         })?;
         Ok(Self { folder, data, policy, named: named.is_some() })
     }
+}
+
+/// A `.docket` file stands for the workspace that accepting it has unpacked.
+fn folder_of(path: PathBuf, data: &DataFolder) -> Result<PathBuf, Problem> {
+    if !is_workspace_file(&path) {
+        return Ok(path);
+    }
+    let offer = Offer::read(&path, data)?;
+    if !offer.is_update() {
+        let message = format!("{} has not been accepted on this computer.", path.display());
+        return Err(Problem::setup(message, "Open it in the Docket app, or name a folder with --workspace DIR."));
+    }
+    Ok(offer.folder().to_owned())
 }
 
 pub struct Opened {

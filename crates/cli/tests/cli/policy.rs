@@ -1,5 +1,8 @@
 //! A policy as an administrator tries it out.
 
+use docket_engine::DataFolder;
+use docket_engine::handover::Offer;
+
 use crate::pages::assert_ran;
 use crate::program::*;
 
@@ -30,4 +33,33 @@ async fn the_workspace_that_it_names_opens_by_default_and_under_its_cap() {
 
     let ran = ended(command.spawn().unwrap()).await;
     assert!(ran.status == 0 && ran.out.contains("find") && !ran.out.contains("publish"), "{ran:?}");
+}
+
+#[tokio::test]
+async fn a_workspace_file_that_it_names_opens_once_it_is_accepted() {
+    let service = cms().await;
+    let cli = Cli::new(&service, []);
+    assert_eq!(cli.run(&["export", "team.docket"]).await.status, 0);
+    cli.write("policy.toml", format!("workspace = '{}'", cli.path("team.docket").display()));
+    let tools = || ended(cli.unnamed().arg("tools").env("DOCKET_POLICY", "policy.toml").spawn().unwrap());
+    assert_ran(&tools().await, 2, &["has not been accepted"]);
+
+    let data = DataFolder::at(&cli.path("../data")).unwrap();
+    Offer::read(&cli.path("team.docket"), &data).unwrap().accept().unwrap();
+    let ran = tools().await;
+    assert!(ran.status == 0 && ran.out.contains("publish"), "{ran:?}");
+}
+
+#[tokio::test]
+async fn where_every_change_is_reviewed_approve_is_refused() {
+    let service = cms().await;
+    let cli = Cli::new(&service, [calls("a", "publish"), says("Done.")]);
+    cli.write("policy.toml", "always_allow = false");
+    let under_it = |arguments| ended(cli.command(arguments).env("DOCKET_POLICY", "policy.toml").spawn().unwrap());
+
+    for arguments in [&["ask", "--approve", "Publish"][..], &["undo", "--approve", "1"]] {
+        assert_ran(&under_it(arguments).await, 2, &["policy does not allow sending changes without a review"]);
+    }
+    assert_eq!(under_it(&["ask", "Publish"]).await.status, 4);
+    assert!(service.calls().is_empty());
 }
