@@ -14,6 +14,7 @@ pub struct Activity {
     said_remote: bool,
     in_remote_answer: bool,
     ended: Option<Exit>,
+    reported: Vec<String>,
     /// Until then, what is said of a conversation is about the repair of an earlier run.
     pub has_begun: bool,
     pub ledger: Ledger,
@@ -28,6 +29,7 @@ impl Activity {
             said_remote: false,
             in_remote_answer: false,
             ended: None,
+            reported: Vec::new(),
             has_begun: false,
             ledger,
         }
@@ -50,9 +52,18 @@ impl Activity {
                 let seconds = (until.0 - Timestamp::now().0).max(0) as u64;
                 tell(&format!("{} Trying again in {} s.", problem.message, seconds.div_ceil(1000)));
             }
-            Event::Problem { problem } => self.ended = Some(report(problem)),
+            Event::Problem { problem } => self.ended = Some(self.report_once(problem)),
             _ => {}
         }
+    }
+
+    /// A full disk fails the turn, the outbox and the command alike.
+    pub fn report_once(&mut self, problem: &Problem) -> Exit {
+        if self.reported.contains(&problem.message) {
+            return problem.into();
+        }
+        self.reported.push(problem.message.clone());
+        report(problem)
     }
 
     fn item(&mut self, item: &ItemBody) {

@@ -10,7 +10,7 @@ use tokio::time::{sleep, timeout};
 use crate::activity::Activity;
 use crate::ledger::Ledger;
 use crate::reviewer::Reviewer;
-use crate::terminal::{report, tell, until_interrupted};
+use crate::terminal::{tell, until_interrupted};
 use crate::workspace::Opened;
 use crate::{Exit, question};
 
@@ -109,7 +109,7 @@ impl Run {
 
     /// Only once the engine has closed is it sure what was sent.
     pub async fn close(mut self, ended: Result<Exit, Problem>) -> Exit {
-        let ended = ended.unwrap_or_else(|problem| report(&problem));
+        let ended = ended.unwrap_or_else(|problem| self.activity.report_once(&problem));
         self.catch_up();
         if self.activity.ledger.is_sending() {
             tell("A change has already left. Waiting for its answer; press Ctrl-C to leave it unknown.");

@@ -50,6 +50,23 @@ async fn with_no_room_nothing_is_asked_or_sent() {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
+async fn a_disk_that_fills_while_a_change_is_on_its_way_is_reported_once() {
+    let service = cms().await;
+    let cli = Cli::new(&service, [calls("a", "publish")]);
+    service.hold("publish");
+    let unharmed = ["sh", "-c", r#"trap '' XFSZ; exec "$0" "$@""#];
+    let child = wrapped(&unharmed, &cli.command(&["ask", "--approve", "Publish"])).spawn().unwrap();
+    service.wait_for_calls(1).await;
+    let no_room = [format!("--pid={}", child.id().unwrap()), "--fsize=0".to_owned()];
+    assert!(std::process::Command::new("prlimit").args(no_room).status().unwrap().success());
+    service.release("publish");
+
+    let ran = ended(child).await;
+    assert_eq!((ran.status, ran.err.matches("the disk has room").count(), service.calls().len()), (1, 1, 1), "{ran:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
 async fn a_read_only_file_or_folder_is_named() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
