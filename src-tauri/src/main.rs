@@ -40,9 +40,9 @@ fn main() {
             give_up(wording::no_display());
         }
         #[expect(unsafe_code)]
-        if linux::needs_plain_renderer() {
+        for switch in linux::drawing_switches() {
             // SAFETY: no other thread has started, so nothing reads the environment meanwhile.
-            unsafe { std::env::set_var(linux::PLAIN_RENDERER, "1") };
+            unsafe { std::env::set_var(switch, "1") };
         }
     }
 
@@ -61,9 +61,9 @@ fn main() {
             let asked = arguments.workspace.or(arguments.file).or_else(|| shell.policy.workspace.clone());
             let file = asked.clone().filter(|path| instance::is_file(path));
             // Whoever refuses a file is left in their last workspace.
-            shell.begin(asked.filter(|_| file.is_none()));
+            let has_workspace = shell.begin(asked.filter(|_| file.is_none()));
             // Tauri would turn an error from here into a panic.
-            let shown = menu::create(&shell).and_then(|()| window::create(&shell));
+            let shown = menu::create(&shell).and_then(|()| window::create(&shell, has_workspace));
             shown.unwrap_or_else(|error| give_up(wording::no_window(error)));
             updates::begin(&shell);
             if file.is_some() {

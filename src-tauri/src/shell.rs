@@ -85,9 +85,9 @@ impl Shell {
         Ok(&self.storage()?.data)
     }
 
-    /// Opens the workspace that was asked for, or else the last one, in the background.
-    pub fn begin(&self, asked: Option<PathBuf>) {
-        let Some(folder) = asked.or_else(|| self.data().ok()?.preferences().last_workspace) else { return };
+    /// Opens the workspace that was asked for, or else the last one, in the background. Gives whether there is one.
+    pub fn begin(&self, asked: Option<PathBuf>) -> bool {
+        let Some(folder) = asked.or_else(|| self.data().ok()?.preferences().last_workspace) else { return false };
         // Locked before the page exists, so that its first question waits for the outcome.
         let mut session = self.session.clone().try_lock_owned().expect("nothing has opened yet");
         let shell = self.clone();
@@ -96,6 +96,7 @@ impl Shell {
                 shell.show_problem(problem);
             }
         });
+        true
     }
 
     /// The view, once no workspace is on its way in or out.

@@ -35,8 +35,10 @@ pub fn remember_place(handle: &AppHandle) {
     handle.run_on_main_thread(move || drop(saved.save_window_state(PLACE))).ok();
 }
 
-pub fn create(shell: &Shell) -> tauri::Result<()> {
-    let mut builder = WebviewWindowBuilder::new(&shell.handle, LABEL, WebviewUrl::default())
+pub fn create(shell: &Shell, has_workspace: bool) -> tauri::Result<()> {
+    // The page's first frame is then an outline of the workspace, with a place to type.
+    let page = if has_workspace { "index.html#opening" } else { "index.html" };
+    let mut builder = WebviewWindowBuilder::new(&shell.handle, LABEL, WebviewUrl::App(page.into()))
         .title("Docket")
         .inner_size(1280.0, 800.0)
         .min_inner_size(420.0, 500.0)

@@ -32,9 +32,10 @@ async function ask(text) {
   (await until(() => button("Send"))).click();
 }
 
-export async function readyAt() {
+/** When the page made this mark: "ready" once it takes typing, and Docket's "complete" once its whole screen is drawn. */
+export async function markedAt(name) {
   const mark = await new Promise((resolve) => {
-    const look = (entries) => entries.getEntriesByName("ready").forEach(resolve);
+    const look = (entries) => entries.getEntriesByName(name).forEach(resolve);
     new PerformanceObserver(look).observe({ type: "mark", buffered: true });
   });
   if (document.activeElement?.tagName !== "TEXTAREA") throw new Error("Typing would go nowhere.");

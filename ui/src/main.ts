@@ -3,8 +3,15 @@ import "@fontsource-variable/inter/wght-italic.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layers.css";
+import "./styles/opening.css";
 import "./styles/prose.css";
-import { mount } from "svelte";
-import App from "./shell/App.svelte";
+import { drawn } from "./parts/drawn";
+import { beginOpening } from "./shell/opening";
 
-mount(App, { target: document.body });
+// The window has the chosen theme already, and gives it to the page as the system's.
+document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+beginOpening();
+drawn().then(() => {
+  performance.mark("ready");
+  return import("./shell/start");
+});

@@ -25,7 +25,7 @@ pub async fn measure(report: &mut Report) {
     desktop.write("work/mcp.json", json!({ "mcpServers": { "s": { "url": url }, "notes": notes } }));
     let screen = Screen::open(&desktop, "docket", &["--workspace", "work"]).await;
     desktop.allow("Run a program").await;
-    screen.call("readyAt", json!([])).await;
+    screen.call("markedAt", json!(["complete"])).await;
 
     let mut samples: Vec<Holdings> = Vec::new();
     for conversation in 0..CONVERSATIONS {

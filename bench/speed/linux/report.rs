@@ -24,6 +24,11 @@ impl Report {
         self.add(format!("| {what} | {own:.0} {unit} | {other:.0} {unit} | {ratio:.2} | {most} |"), ratio <= most);
     }
 
+    /// A ratio that has no target.
+    pub fn note(&mut self, what: &str, (own, other): (f64, f64), unit: &str) {
+        self.add(format!("| {what} | {own:.0} {unit} | {other:.0} {unit} | {:.2} | |", own / other), true);
+    }
+
     pub fn at_most(&mut self, what: &str, own: f64, most: f64, unit: &str) {
         self.add(format!("| {what} | {own:.1} {unit} | | | {most} {unit} |"), own <= most);
     }

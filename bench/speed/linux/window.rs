@@ -33,15 +33,16 @@ pub async fn measure(report: &mut Report) {
 
     let mut starts = Vec::new();
     for _ in 0..=STARTS {
-        starts.push([start(&desktop, "docket").await, start(&desktop, "empty-window").await]);
+        starts.push([start(&desktop, "docket", "complete").await, start(&desktop, "empty-window", "ready").await]);
     }
     // The first start of each fills the disk's cache and the font cache.
     let medians = |figure: usize| [0, 1].map(|app| median(starts[1..].iter().map(|it| it[app][figure]))).into();
-    report.ratio("Start with 2,000 conversations, against an empty window", medians(0), "ms", 1.25);
-    report.ratio("Idle memory, against an empty window", medians(1), "MB", 1.25);
+    report.ratio("Start until one can type, with 2,000 conversations, against an empty window", medians(0), "ms", 1.25);
+    report.note("The same start until the whole screen is drawn", medians(1), "ms");
+    report.ratio("Idle memory, against an empty window", medians(2), "MB", 1.25);
 
     let screen = Screen::open(&desktop, "docket", &["--workspace", "work"]).await;
-    screen.call("readyAt", json!([])).await;
+    screen.call("markedAt", json!(["complete"])).await;
     let open = async |title: &str| screen.call("timeOpening", json!([title, LAST_WORD])).await.as_f64().unwrap();
     let mut openings = Vec::new();
     for _ in 0..OPENINGS {
@@ -63,13 +64,14 @@ pub async fn measure(report: &mut Report) {
     report.at_most("From the last chunk until it is drawn, at worst", percentile(long.lags, 1.0), 100.0, "ms");
 }
 
-/// The time until one can type, and the memory once idle.
-async fn start(desktop: &Desktop, program: &str) -> [f64; 2] {
+/// The time until one can type, the time until the `last_mark`, and the memory once idle.
+async fn start(desktop: &Desktop, program: &str, last_mark: &str) -> [f64; 3] {
     let screen = Screen::open(desktop, program, &["--workspace", "work"]).await;
     // Asking the page anything sooner would compete with its start.
     sleep(SETTLING).await;
     let megabytes = screen.holdings().megabytes;
-    [screen.call("readyAt", json!([])).await.as_f64().unwrap() - screen.started_at, megabytes]
+    let until = async |mark: &str| screen.call("markedAt", json!([mark])).await.as_f64().unwrap() - screen.started_at;
+    [until("ready").await, until(last_mark).await, megabytes]
 }
 
 #[derive(Default)]

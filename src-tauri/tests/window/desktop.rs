@@ -83,8 +83,6 @@ impl Desktop {
             ("LANG", "C.UTF-8".into()),
             ("NO_AT_BRIDGE", "1".into()),
         ];
-        // WebDriver never delivers a screenshot from the plain renderer.
-        desktop.variables.extend(env::var_os("SCREENSHOTS").map(|_| ("WEBKIT_DISABLE_DMABUF_RENDERER", "0".into())));
         desktop.write("browser", "#!/bin/sh\necho \"$1\" >> \"$HOME/opened\"\n");
         fs::set_permissions(desktop.path("browser"), fs::Permissions::from_mode(0o700)).unwrap();
 

@@ -98,7 +98,6 @@ async fn prices_stay_text_and_a_wide_table_scrolls_inside_its_message() {
 #[tokio::test(flavor = "multi_thread")]
 async fn on_nvidia_the_window_paints_with_the_plain_renderer() {
     let mut desktop = Desktop::start().await;
-    desktop.variables.retain(|(name, _)| *name != "WEBKIT_DISABLE_DMABUF_RENDERER");
     desktop.variables.push(("__GLX_VENDOR_LIBRARY_NAME", "nvidia".into()));
     desktop.write("browser", "#!/bin/sh\necho \"$WEBKIT_DISABLE_DMABUF_RENDERER\" >> \"$HOME/opened\"\n");
     let model = StandInModel::start([ModelReply::says("[A link](https://docket.example)")]);

@@ -5,6 +5,7 @@
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { app } from "./app.svelte";
   import Links from "./Links.svelte";
+  import { endOpening } from "./opening";
   import { systemIsDark } from "./screen";
   import Toasts from "./Toasts.svelte";
   import WorkspaceScreen from "./WorkspaceScreen.svelte";
@@ -14,6 +15,10 @@
   $effect.pre(() => {
     const theme = app.view?.theme ?? "system";
     document.documentElement.dataset.theme = theme !== "system" ? theme : systemIsDark.current ? "dark" : "light";
+  });
+
+  $effect.pre(() => {
+    if (app.workspace ? app.workspace.loading.problem : app.view) endOpening();
   });
 
   const flush = () => app.workspace?.flush();

@@ -9,6 +9,7 @@
   import { signalIsBack } from "../records/signal";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import { app } from "./app.svelte";
+  import { endOpening } from "./opening";
   import SidePanel, { type PanelTab } from "./SidePanel.svelte";
   import { narrow } from "./screen";
   import { provideWorkspace, type Workspace } from "./workspace.svelte";
@@ -19,8 +20,9 @@
   workspace.pending.load();
   if (workspace.open.practice) workspace.badDay.load();
 
-  // For a profile of the start: the screen has been drawn, and takes typing.
-  drawn().then(() => performance.mark("ready"));
+  const typed = endOpening();
+  if (typed) untrack(() => workspace.drafts.edit(null, workspace.drafts.text(null) + typed));
+  drawn().then(() => performance.mark("complete"));
 
   let tab = $state<PanelTab>("activity");
   let docked = $state(true);
@@ -104,13 +106,13 @@
 
   .sidebar {
     flex: none;
-    width: 236px;
+    width: var(--sidebar-width);
     border-right: 1px solid var(--line);
   }
 
   .panel {
     flex: none;
-    width: clamp(312px, 24vw, 440px);
+    width: var(--panel-width);
     border-left: 1px solid var(--line);
   }
 

@@ -93,8 +93,8 @@ export class Workspace {
       const missed: Event[] = [];
       this.#missed = missed;
       try {
-        this.view = await engine("workspace");
-        // The place to type comes first, however many conversations there are.
+        [this.view] = await Promise.all([engine("workspace"), this.drafts.load(null)]);
+        // The screen comes first, however many conversations there are.
         await drawn();
         this.conversations = await engine("list_conversations");
         this.isListed = true;
