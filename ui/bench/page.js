@@ -26,10 +26,14 @@ function until(look) {
 }
 
 async function ask(text) {
-  const box = await until(() => document.querySelector("textarea"));
+  const box = await until(() => document.querySelector("textarea[aria-label=Message]"));
   box.value = text;
   box.dispatchEvent(new Event("input", { bubbles: true }));
-  (await until(() => button("Send"))).click();
+  // A script can be back before the page has finished with its last click, which makes this one a double click.
+  while (box.value) {
+    button("Send")?.click();
+    await new Promise((resolve) => setTimeout(resolve));
+  }
 }
 
 /** When the page made this mark: "ready" once it takes typing, and Docket's "complete" once its whole screen is drawn. */
