@@ -1,17 +1,11 @@
 //! The change record as a file. Where a change went and whose sign-in it had stay out of it.
 
-use csv::{QuoteStyle, Terminator, WriterBuilder};
 use docket_protocol::{Arguments, Change, ExportFormat, RecipeKind, Ruling, Snapshot, Timestamp};
 use serde_json::{Value, json};
 
 use crate::readable::readable;
+use crate::spreadsheet::{Spreadsheet, text_cell};
 use crate::words;
-
-/// Excel's limit, in UTF-16 units.
-const LONGEST_CELL: usize = 32_767;
-/// Excel shows a longer number as 1.2E+11, and from 16 digits on rounds it.
-const MOST_DIGITS: usize = 11;
-const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// Each change comes with the values that it writes, by field.
 pub fn export(changes: &[(Change, Arguments)], format: ExportFormat) -> String {
@@ -31,6 +25,11 @@ fn after(change: &Change) -> Option<&Snapshot> {
 
 fn record_name(change: &Change) -> Option<&str> {
     before(change).into_iter().chain(after(change)).find_map(|it| it.name.as_deref())
+}
+
+/// What its recipe shows as `Path`. Pages can share a name.
+fn record_path(change: &Change) -> Option<&str> {
+    before(change).into_iter().chain(after(change)).find_map(|it| it.shown.get("Path")?.as_str())
 }
 
 /// Each field with its old and new value. A delete is about all that its record held.
@@ -98,13 +97,8 @@ fn whole(change: &Change, values: &Arguments) -> Value {
 }
 
 fn csv(changes: &[(Change, Arguments)]) -> String {
-    // Without the mark, Excel reads the file in the system's old code page.
-    let marked = Vec::from("\u{feff}");
-    let mut file =
-        WriterBuilder::new().terminator(Terminator::CRLF).quote_style(QuoteStyle::Always).from_writer(marked);
-    let mut write = |row: [&str; words::COLUMNS.len()]| {
-        file.write_record(row.map(cell)).expect("memory takes rows of one length");
-    };
+    let mut file = Spreadsheet::new();
+    let mut write = |row: [&str; words::COLUMNS.len()]| file.row(row.map(|it| text_cell(it, words::CUT_FOR_EXCEL)));
     write(words::COLUMNS);
     for (change, values) in changes {
         let Change { origin, tracking, .. } = change;
@@ -125,6 +119,7 @@ fn csv(changes: &[(Change, Arguments)]) -> String {
                 &origin.service,
                 &origin.title,
                 record_name(change).unwrap_or_default(),
+                record_path(change).unwrap_or_default(),
                 &key,
                 name,
                 &old,
@@ -135,26 +130,5 @@ fn csv(changes: &[(Change, Arguments)]) -> String {
             ]);
         }
     }
-    String::from_utf8(file.into_inner().expect("memory takes every row")).expect("the rows are text")
-}
-
-/// An apostrophe goes before whatever Excel would run as a formula, or alter as a number.
-fn cell(text: &str) -> String {
-    let bare = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
-    let needs_mark = match bare.trim_end().parse::<f64>() {
-        Ok(number) if bare.contains(|c: char| c.is_ascii_digit()) => {
-            number.to_string() != text || text.bytes().filter(u8::is_ascii_digit).count() > MOST_DIGITS
-        }
-        _ => bare.starts_with(FORMULA_STARTS) || text.starts_with(['\t', '\r']),
-    };
-    let mut cell = [if needs_mark { "'" } else { "" }, &text.replace('\0', "\u{fffd}")].concat();
-    if cell.len() > LONGEST_CELL && cell.encode_utf16().count() > LONGEST_CELL {
-        let mut units = words::CUT_FOR_EXCEL.len();
-        let is_past_limit = |letter: char| {
-            units += letter.len_utf16();
-            units > LONGEST_CELL
-        };
-        cell.replace_range(cell.find(is_past_limit).unwrap_or(cell.len()).., words::CUT_FOR_EXCEL);
-    }
-    cell
+    file.finish()
 }

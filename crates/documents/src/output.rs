@@ -38,14 +38,27 @@ const SOUND_TYPES: [&str; 10] = [
 pub fn show_output(output: &ToolOutput) -> Vec<Shown> {
     let mut room = Room { values: MAX_VALUES_IN_ALL, characters: MAX_CHARACTERS_IN_ALL, media_bytes: MAX_MEDIA_BYTES };
     let parts = parts(output);
-    let (mut shown, cut) = room.fit(parts.iter(), |room, part| match part {
-        Part::Data(value) => room.value(value, 0),
-        Part::Other(Content::Text { text } | Content::Resource { text, .. }) => room.value(&text.as_str().into(), 0),
-        Part::Other(Content::Media { mime_type, data }) => room.media(mime_type, data),
-        Part::Other(Content::Link { uri, name }) => room.link(uri, name),
+    let (shown, cut) = room.fit(parts.iter(), |room, part| match part {
+        Part::Data(value) => vec![room.value(value, 0)],
+        Part::Other(content @ (Content::Text { text } | Content::Resource { text, .. })) => match captioned(content) {
+            Some(("", value)) => vec![room.value(&value, 0)],
+            Some((caption, value)) => vec![room.value(&caption.into(), 0), room.value(&value, 0)],
+            None => vec![room.value(&text.as_str().into(), 0)],
+        },
+        Part::Other(Content::Media { mime_type, data }) => vec![room.media(mime_type, data)],
+        Part::Other(Content::Link { uri, name }) => vec![room.link(uri, name)],
     });
-    shown.extend(cut.map(|text| Shown::Text { text }));
-    shown
+    shown.into_iter().flatten().chain(cut.map(|text| Shown::Text { text })).collect()
+}
+
+/// A text that ends in JSON, perhaps in a Markdown fence, as the words before it and the data: `Found 2: [...]`.
+pub fn captioned(content: &Content) -> Option<(&str, Value)> {
+    let (Content::Text { text } | Content::Resource { text, .. }) = content else { return None };
+    let (caption, json) = text.split_at(text.find(['{', '['])?);
+    // Otherwise a sentence that ends in "[1]" would be a list.
+    let is_set_off = caption.trim_end().ends_with(':') || caption.trim_end_matches(' ').ends_with('\n');
+    let value = serde_json::from_str(json.trim_end().trim_end_matches("```")).ok().filter(|_| is_set_off)?;
+    Some((caption.trim_end().trim_end_matches("```json").trim_end_matches("```").trim(), value))
 }
 
 pub enum Part<'a> {
@@ -56,6 +69,10 @@ pub enum Part<'a> {
 /// The JSON object or list that a text or an embedded text is.
 pub fn data(content: &Content) -> Option<Value> {
     let (Content::Text { text } | Content::Resource { text, .. }) = content else { return None };
+    parsed(text)
+}
+
+fn parsed(text: &str) -> Option<Value> {
     let text = text.trim_start_matches('\u{feff}').trim_start();
     text.starts_with(['{', '[']).then(|| serde_json::from_str(text).ok())?
 }
@@ -124,7 +141,11 @@ impl Room {
         match value {
             _ if is_empty(value) => Shown::Empty { raw: value.to_string() },
             Value::Bool(on) => Shown::Flag { on: *on },
-            Value::String(text) => Shown::Text { text: self.text(text, MAX_TEXT_CHARACTERS) },
+            // Gateways put one service's JSON into a text of their own.
+            Value::String(text) => match parsed(text).filter(|_| depth < MAX_DEPTH) {
+                Some(inner) => self.value(&inner, depth + 1),
+                None => Shown::Text { text: self.text(text, MAX_TEXT_CHARACTERS) },
+            },
             Value::Array(_) | Value::Object(_) if depth == MAX_DEPTH => {
                 Shown::Text { text: words::TOO_DEEP.to_owned() }
             }

@@ -101,6 +101,22 @@
     grid-column: 1 / -1;
   }
 
+  /* Beside its label, a value would be a few letters wide. */
+  @container values (width < 320px) {
+    dl {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 0;
+    }
+
+    dt {
+      font-size: 12px;
+    }
+
+    dd + dt {
+      margin-top: 5px;
+    }
+  }
+
   .nested {
     --labels: 108px;
     padding-inline-start: 11px;

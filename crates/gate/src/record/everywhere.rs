@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use docket_mcp::Caller;
-use docket_protocol::{Arguments, CallProgress, Listing};
+use docket_protocol::{Arguments, CallProgress, Listing, is_one_page};
 use futures::StreamExt;
 use serde_json::Value;
 
@@ -23,9 +23,23 @@ pub struct Found {
     pub covered: Vec<(String, BTreeSet<String>)>,
     /// What could not be read, and why.
     pub unread: Vec<String>,
+    /// For an id that a listing gave, what it said beside it.
+    pub names: HashMap<String, String>,
 }
 
-fn each<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
+/// What a person would know a member of a list by.
+pub fn name_of(member: &Value) -> Option<&str> {
+    ["path", "title", "name"].into_iter().find_map(|key| at(member, key)?.as_str().filter(|it| !it.is_empty()))
+}
+
+fn names(answer: &Value, path: &str) -> Vec<(String, String)> {
+    let Some((members, id)) = path.rsplit_once('.') else { return Vec::new() };
+    let named = |member| Some((as_text(at(member, id)?), name_of(member)?.to_owned()));
+    each(answer, members).into_iter().filter_map(named).collect()
+}
+
+/// The values at a path in which `*` stands for every member of a list.
+pub fn each<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
     let step = |path: &str| match path.trim_matches('.') {
         "" => Some(value),
         path => at(value, path),
@@ -42,14 +56,14 @@ fn failure(read: &str, arguments: &Arguments, why: &str) -> String {
     format!("{read} for {}: {why}", arguments.values().map(as_text).collect::<Vec<_>>().join(", "))
 }
 
-fn report(caller: &Caller, doing: &str, done: usize, all: usize) {
+pub(super) fn report(caller: &Caller, doing: &str, done: usize, all: usize) {
     if let Some(progress) = caller.progress.as_ref().filter(|_| done.is_multiple_of(all.div_ceil(50).max(1))) {
         let message = Some(format!("{doing} {done} of {all}"));
         progress(CallProgress { fraction: Some(done as f64 / all as f64), message });
     }
 }
 
-fn within_limit(count: usize) -> Result<(), String> {
+pub fn within_limit(count: usize) -> Result<(), String> {
     if count > MOST_RECORDS {
         return Err(format!("That is more than {MOST_RECORDS} records. Take one site or language at a time."));
     }
@@ -59,6 +73,19 @@ fn within_limit(count: usize) -> Result<(), String> {
 impl Gate {
     /// Reads every record. A value in `within` takes the place of all others of its name.
     pub async fn everywhere(&self, editor: &Editor<'_>, within: &Arguments, caller: &Caller) -> Result<Found, String> {
+        let (named, mut found) = self.list_everywhere(editor, within, caller).await?;
+        let read = self.read_records(editor, named, caller).await?;
+        found.unread.extend(read.unread);
+        Ok(Found { records: read.records, ..found })
+    }
+
+    /// The arguments of the write that name each record, and what the listings covered. No record is read.
+    pub async fn list_everywhere(
+        &self,
+        editor: &Editor<'_>,
+        within: &Arguments,
+        caller: &Caller,
+    ) -> Result<(Vec<Arguments>, Found), String> {
         if editor.recipe.everywhere.is_empty() {
             return Err("Docket does not know how to list all records of this service. Name them in `records`.".into());
         }
@@ -68,7 +95,7 @@ impl Gate {
         }
         let (mut named, mut found) = (vec![Arguments::new()], Found::default());
         for listing in &editor.recipe.everywhere {
-            named = self.list(editor, listing, named, &mut found.unread, caller).await?;
+            named = self.list(editor, listing, named, &mut found, caller).await?;
             if let Some(wanted) = within.get(&listing.gives).map(as_text).filter(|_| !listing.also) {
                 let all: BTreeSet<String> = named.iter().map(|it| as_text(&it[&listing.gives])).collect();
                 named.retain(|it| as_text(&it[&listing.gives]).eq_ignore_ascii_case(&wanted));
@@ -79,9 +106,7 @@ impl Gate {
             let values = || named.iter().map(|it| as_text(&it[&listing.gives])).collect();
             found.covered.extend(listing.label.clone().map(|label| (label, values())));
         }
-        let read = self.read_records(editor, named, caller).await?;
-        found.unread.extend(read.unread);
-        Ok(Found { records: read.records, ..found })
+        Ok((named, found))
     }
 
     async fn list(
@@ -89,7 +114,7 @@ impl Gate {
         editor: &Editor<'_>,
         listing: &Listing,
         earlier: Vec<Arguments>,
-        unread: &mut Vec<String>,
+        Found { unread, names: known, .. }: &mut Found,
         caller: &Caller,
     ) -> Result<Vec<Arguments>, String> {
         let arguments = |values: &Arguments| -> Arguments {
@@ -112,6 +137,10 @@ impl Gate {
                     Vec::new()
                 }
                 Ok(answer) => {
+                    if list.is_some_and(|list| is_one_page(&answer, each(&answer, &format!("{list}*")).len())) {
+                        unread.push(failure(&listing.read, &arguments, "The service has more than it listed."));
+                    }
+                    known.extend(names(&answer, &listing.each));
                     each(&answer, &listing.each).into_iter().filter(|it| !it.is_null() && *it != "").cloned().collect()
                 }
                 Err(why) => {
