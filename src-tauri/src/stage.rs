@@ -38,6 +38,10 @@ impl Stage {
         self.lock().send(Event::Menu { action });
     }
 
+    pub fn show_dragging(&self, over: bool) {
+        self.lock().send(Event::Dragging { over });
+    }
+
     /// Passes an engine's events on only while its workspace is the one shown. The page reads a
     /// workspace afresh when it appears, so it misses nothing that came earlier.
     pub fn events_of(&self, opening: u32) -> Box<dyn Fn(Event) + Send + Sync> {

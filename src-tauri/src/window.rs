@@ -5,13 +5,13 @@ use docket_workspace::DataFolder;
 use tauri::plugin::TauriPlugin;
 use tauri::webview::NewWindowResponse;
 use tauri::window::Color;
-use tauri::{AppHandle, DragDropEvent, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
+use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags, WindowExt};
 use tokio::sync::oneshot;
 use url::Url;
 
 use crate::shell::Shell;
-use crate::{commands, leaving};
+use crate::{attachments, leaving};
 
 const LABEL: &str = "main";
 const PLACE: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
@@ -73,11 +73,7 @@ pub fn create(shell: &Shell) -> tauri::Result<()> {
             api.prevent_close();
             tauri::async_runtime::spawn(leaving::quit(shell.clone()));
         }
-        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
-            if let Some(path) = paths.first() {
-                tauri::async_runtime::spawn(commands::open_dropped(shell.clone(), path.clone()));
-            }
-        }
+        WindowEvent::DragDrop(drag) => attachments::on_drag(&shell, drag),
         _ => {}
     });
     window.show()

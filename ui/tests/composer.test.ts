@@ -86,3 +86,14 @@ test.each([
   for (const key of [...keys, "Enter"]) await fireEvent.keyDown(box, { key });
   expect(onsend).toHaveBeenCalledOnce();
 });
+
+test("a pasted file is attached, and cells that come with a picture of themselves stay text", async () => {
+  vi.useRealTimers();
+  const { box, received } = await typed("");
+  const paste = (name: string, types: string[], text: string) =>
+    fireEvent.paste(box, { clipboardData: { files: [new File(["Hi"], name)], types, getData: () => text } });
+  await paste("cells.png", ["text/plain", "text/html", "Files"], "1\t2");
+  await paste("note.txt", ["Files"], "");
+  const pasted = () => received.filter(({ name }) => name === "attach_pasted").map(({ input }) => input);
+  await vi.waitFor(() => expect(pasted()).toEqual([{ name: "note.txt", data: "SGk=" }]));
+});

@@ -116,3 +116,30 @@ test("attachments come back with a message that was refused", async () => {
   await expect(drafts.send(null)).rejects.toBe(problem);
   expect(drafts.attachments(null)).toEqual([rota]);
 });
+
+test("stored attachments come back beside a new one, and what is left after a removal is saved", async () => {
+  const received = backend({ draft: () => "", unsent_attachments: () => [rota] });
+  const [drafts, photo] = [new Drafts(), { ...rota, name: "Photo" }];
+  drafts.load(1);
+  drafts.add(1, { text: "", attachments: [photo] });
+  await settle();
+  drafts.detach(1, photo);
+  await settle();
+  expect(received.filter(({ name }) => name === "save_unsent_attachments").map(({ input }) => input)).toEqual([
+    { conversation: 1, attachments: [rota, photo] },
+    { conversation: 1, attachments: [rota] },
+  ]);
+});
+
+test("a file stays with the conversation that it came to, and one that was stopped is dropped", () => {
+  const received = backend();
+  const drafts = new Drafts();
+  const reading = { type: "reading", fraction: null } as const;
+  for (const file of [1, 2]) drafts.readings.apply({ type: "file", file, name: "Rota", state: reading }, 7);
+  drafts.readings.stop(2);
+  drafts.readings.apply({ type: "file", file: 1, name: "Rota", state: { type: "read", attachment: rota } }, 8);
+  drafts.readings.apply({ type: "file", file: 2, name: "Rota", state: { type: "refused", problem } }, 7);
+  expect([drafts.attachments(7), drafts.attachments(8)]).toEqual([[rota], []]);
+  expect([drafts.readings.at(7), drafts.readings.problems(7)]).toEqual([[], []]);
+  expect(received).toContainEqual({ name: "stop_reading", input: { file: 2 } });
+});

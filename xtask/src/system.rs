@@ -28,6 +28,7 @@ pub const TESTS: &[Need] = &[
     Need(Thing::Program("WebKitWebDriver"), "webkit2gtk-driver"),
     Need(Thing::Program("Xvfb"), "xvfb"),
     Need(Thing::Program("xdotool"), "xdotool"),
+    Need(Thing::Program("xclip"), "xclip"),
     Need(Thing::Program("dbus-daemon"), "dbus"),
     Need(Thing::Program("dbus-launch"), "dbus-x11"),
     Need(Thing::Program("gnome-keyring-daemon"), "gnome-keyring"),

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use clap::Args;
 use docket_protocol::*;
 
@@ -13,6 +15,9 @@ pub struct Ask {
     /// Approve this run's reviews without asking, except a stale change or a possible repeat
     #[arg(long)]
     approve: bool,
+    /// Attach a photo, or a PDF, Word, Excel, CSV or text file. Give it once for each file
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     prompt: String,
 }
 
@@ -25,6 +30,11 @@ impl Ask {
             true => Some(engine.list_conversations().await?.first().ok_or_else(nothing_to_continue)?.id),
             false => None,
         };
+        let mut attachments = Vec::new();
+        for file in self.attach {
+            let Some(read) = until_interrupted(engine.read_attachment(file)).await else { return Ok(Exit::Failed) };
+            attachments.push(read?);
+        }
         let connected = until_interrupted(async {
             run.connect().await?;
             if let Some(model) = engine.workspace().await?.active_model
@@ -38,7 +48,7 @@ impl Ask {
         let Some(connected) = connected.await else { return Ok(Exit::Failed) };
         connected?;
 
-        let conversation = engine.send(latest, self.prompt, Vec::new()).await?;
+        let conversation = engine.send(latest, self.prompt, attachments).await?;
         run.see_through(conversation, self.approve).await
     }
 }

@@ -2,6 +2,7 @@
 
 mod differences;
 mod merge;
+mod translation;
 
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use serde_json::Value;
 
 use self::differences::{Difference, differences};
 pub use self::merge::merge;
+pub use self::translation::side_by_side;
 use crate::readable::readable;
 use crate::rich_text::{self, Tag};
 

@@ -70,8 +70,11 @@ fn settings(root: &Path) -> String {
 }
 
 fn tables(starters: Vec<Starter>) -> Item {
-    let table =
-        |starter: Starter| Table::from_iter([("title", value(starter.title)), ("prompt", value(starter.prompt))]);
+    let table = |Starter { title, prompt, attachment }| {
+        let attachment = attachment.map(|it| Table::from_iter([("name", value(it.name)), ("text", value(it.text))]));
+        let attachment = attachment.map(|table| ("attachment", Item::Table(table)));
+        Table::from_iter([("title", value(title)), ("prompt", value(prompt))].into_iter().chain(attachment))
+    };
     Item::ArrayOfTables(ArrayOfTables::from_iter(starters.into_iter().map(table)))
 }
 

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Problem;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Attachment {
     pub name: String,
@@ -22,6 +24,28 @@ pub struct Picture {
     pub mime_type: String,
     /// Base64.
     pub data: String,
+}
+
+/// How far the reading of a file that the person dropped, pasted or picked has come.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum FileState {
+    Reading { fraction: Option<f64> },
+    Read { attachment: Attachment },
+    Refused { problem: Problem },
+}
+
+/// A text that goes with a starter prompt.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StarterAttachment {
+    pub name: String,
+    pub text: String,
+}
+
+impl From<StarterAttachment> for Attachment {
+    fn from(StarterAttachment { name, text }: StarterAttachment) -> Self {
+        Self { name, body: AttachmentBody::Text { text } }
+    }
 }
 
 /// A document that a service offers to attach.

@@ -2,8 +2,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    AppView, CallView, ConversationId, ConversationSummary, EntryId, Item, MenuAction, Problem, RecordedChange,
-    WorkspaceView,
+    AppView, CallView, ConversationId, ConversationSummary, EntryId, FileId, FileState, Item, MenuAction, Page,
+    Problem, RecordedChange, WorkspaceView,
 };
 
 /// What happened, sent after it is stored. Each event replaces what it names, so events that arrive
@@ -31,6 +31,11 @@ pub enum Event {
     ConversationDeleted {
         conversation: ConversationId,
     },
+    /// Another branch is shown. Its latest turns replace all the items.
+    Branch {
+        conversation: ConversationId,
+        page: Page,
+    },
     /// An item is new or changed.
     Item {
         conversation: ConversationId,
@@ -54,6 +59,16 @@ pub enum Event {
         text: String,
         from: usize,
         blocks: Vec<String>,
+    },
+    /// A file is on its way into the message that is being written. It is not stored until the page saves it.
+    File {
+        file: FileId,
+        name: String,
+        state: FileState,
+    },
+    /// Files that can be attached are held over the window, or no longer are.
+    Dragging {
+        over: bool,
     },
     /// A problem that could not be stored in its conversation, such as a full disk.
     Problem {

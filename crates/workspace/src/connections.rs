@@ -27,6 +27,9 @@ pub const AUTH_KINDS: [(&str, AuthKind); 5] = [
     ("key", AuthKind::Key),
     ("none", AuthKind::None),
 ];
+/// Without one of these, a connection would work, and do other things than its file says.
+const WEIGHTY_KEYS: [&str; 11] =
+    ["profile", "readOnly", "scrub", "disabled", "enabled", "preset", "auth", "oauth", "headers", "env", "timeout"];
 
 #[derive(Debug, Clone)]
 pub struct Connections {
@@ -98,10 +101,11 @@ pub fn check_name(name: &str) -> Result<(), Fault> {
 fn connection(entry: &Node) -> Checked<ConnectionConfig> {
     let name = entry.key.trim();
     check_name(name).map_err(|fault| entry.flaw(fault))?;
+    entry.not_misspelt(&WEIGHTY_KEYS)?;
     let usual = ConnectionConfig::new(name.to_owned(), transport(entry)?);
     check_supported(entry, &usual.transport)?;
     Ok(ConnectionConfig {
-        title: entry.optional("title", Node::text)?,
+        title: entry.optional("title", Node::text)?.map(|title| docket_protocol::visible(&title)),
         auth: sign_in(entry)?,
         profile: entry.optional("profile", |node| node.choice(&PROFILES))?.unwrap_or(usual.profile),
         preset: entry.optional("preset", preset)?,

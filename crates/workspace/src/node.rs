@@ -38,10 +38,11 @@ pub type Checked<T> = Result<T, Flaw>;
 
 /// `readOnly`, `read_only` and `ReadOnly` are one key. Ignoring a misspelt `Disabled` would not be safe.
 pub fn same_key(one: &str, other: &str) -> bool {
-    fn letters(key: &str) -> impl Iterator<Item = char> {
-        key.chars().filter(|&c| !c.is_whitespace() && c != '_' && c != '-').map(|c| c.to_ascii_lowercase())
-    }
     letters(one).eq(letters(other))
+}
+
+fn letters(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(|&c| !c.is_whitespace() && c != '_' && c != '-').map(|c| c.to_ascii_lowercase())
 }
 
 /// Enough of a list's key to name it. Every item holds a copy.
@@ -138,6 +139,20 @@ impl Node {
             Some(other) => Err(other.flaw(Fault::UnknownKey(other.key.clone(), keys.to_vec()))),
             None => Ok(()),
         }
+    }
+
+    /// Refuses a key that is a slip of the fingers away from one of these. Any other may be another app's.
+    pub fn not_misspelt(&self, keys: &[&'static str]) -> Checked<()> {
+        let plain = |key: &str| letters(key).collect::<String>();
+        for member in self.members()?.iter().filter(|it| !keys.iter().any(|key| same_key(key, &it.key))) {
+            let typed = plain(item_key(&member.key));
+            let is_near = |key: &&&str| strsim::osa_distance(&plain(key), &typed) <= if key.len() < 7 { 1 } else { 2 };
+            // A longer word, such as `timeoutMs`, is a key of its own.
+            if let Some(meant) = keys.iter().filter(|key| typed.len() <= key.len() + 1).find(is_near) {
+                return Err(member.flaw(Fault::Misspelt(member.key.clone(), meant)));
+            }
+        }
+        Ok(())
     }
 
     pub fn member(&self, key: &str) -> Checked<Option<&Node>> {

@@ -7,12 +7,13 @@
   import { type Part, type Side, toRuns } from "./diff";
 
   /** `codes`: each piece is a whole value such as `in_progress`, and is put in words. */
-  const { pieces, side = "both", codes }: { pieces: Piece[]; side?: Side; codes?: boolean } = $props();
+  type Props = { pieces: Piece[]; side?: Side; codes?: boolean; uncut?: boolean };
+  const { pieces, side = "both", codes, uncut = false }: Props = $props();
 
   const isBrief = ([first, ...rest]: Part[]) => rest.length === 0 && /^.{1,24}$/u.test(first?.text ?? "");
 
   let whole = $state(false);
-  const short = $derived(toRuns(pieces, side, false));
+  const short = $derived(toRuns(pieces, side, uncut));
   const runs = $derived(whole ? toRuns(pieces, side, true) : short);
   const isShortened = $derived(short.some(({ kind }) => kind === "gap"));
   const isEmpty = $derived(

@@ -8,8 +8,9 @@
   import type { Field } from "../protocol.gen";
   import CorrectDialog, { type Correctable } from "./CorrectDialog.svelte";
   import Diff from "./Diff.svelte";
-  import { editsOf, nameOf, otherFields } from "./describe";
+  import { editsOf, factOf, nameOf, otherFields } from "./describe";
   import { holdsCodes } from "./diff";
+  import Translated from "./Translated.svelte";
 
   /** A number is shown as a text is, and only a text can be corrected. */
   const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/;
@@ -67,10 +68,14 @@
   <p class="caption own">{unmoved.length < edits.length ? m.change.restOfYours : m.change.yourChange}</p>
 {/if}
 <dl>
-  {#each unmoved as { name, label, pieces, correctable: text }}
+  {#each unmoved as { name, label, pieces, correctable: text, translation }}
     <dt title={name}>{label}</dt>
     <dd>
-      <Diff {pieces} codes={holdsCodes(change.record, label)} />
+      {#if translation}
+        <Translated {translation} {pieces} into={factOf(change, "Language")} />
+      {:else}
+        <Diff {pieces} codes={holdsCodes(change.record, label)} />
+      {/if}
       {@render pencil(text === null ? null : { name, label, text, pieces })}
     </dd>
   {/each}

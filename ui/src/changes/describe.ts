@@ -18,7 +18,7 @@ const hours = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const days = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
 
-function languageName(code: string): string {
+export function languageName(code: string): string {
   try {
     return languages.of(code) ?? code;
   } catch {
@@ -32,7 +32,8 @@ const UNLABELLED = ["Path", "Language"];
 /** A word or an id, with nothing in it that is hard to see. */
 const BRIEF = /^[\p{L}\p{N}_.-]{1,24}$/u;
 
-const factOf = ({ record }: ChangeView, wanted: string) => record?.facts.find(({ label }) => label === wanted)?.text;
+export const factOf = ({ record }: ChangeView, wanted: string) =>
+  record?.facts.find(({ label }) => label === wanted)?.text;
 const briefText = ({ value }: Field) => (value.type === "text" && BRIEF.test(value.text) ? value.text : null);
 
 /** How many values an item of a list of fields sets. One that is no field cannot be told by an edit. */

@@ -1,9 +1,8 @@
 <!-- The attachments of a message, sent or not. Each opens. -->
 <script lang="ts">
-  import { FileText, ImageIcon, X } from "../icons";
+  import { FileText, X } from "../icons";
   import { m } from "../messages";
   import IconButton from "../parts/IconButton.svelte";
-  import Viewer from "../parts/Viewer.svelte";
   import type { Attachment } from "../protocol.gen";
 
   const { attachments, onremove }: { attachments: Attachment[]; onremove?: (it: Attachment) => void } = $props();
@@ -14,10 +13,14 @@
   <ul class="chips" aria-label={m.attachments.title}>
     {#each attachments as attachment}
       {const { name, body } = $derived(attachment)}
-      {const Icon = $derived(body.type === "text" ? FileText : ImageIcon)}
       <li class="chip">
         <button type="button" class="row" aria-label={m.attachments.open(name)} onclick={() => (opened = attachment)}>
-          <Icon /><span class="clip" dir="auto">{name}</span>
+          {#if body.type === "text"}
+            <span class="face"><FileText /></span>
+          {:else}
+            <img class="face" src="data:{body.mime_type};base64,{body.data}" alt="" decoding="async" loading="lazy">
+          {/if}
+          <span class="clip" dir="auto">{name}</span>
         </button>
         {#if onremove}
           <IconButton icon={X} label={m.attachments.remove(name)} onclick={() => onremove(attachment)} />
@@ -28,14 +31,11 @@
 {/if}
 
 {#if opened}
-  {const { name, body } = $derived(opened)}
-  <Viewer title={name} wide={body.type === "picture"} onclose={() => (opened = null)}>
-    {#if body.type === "text"}
-      <p dir="auto">{body.text || m.attachments.empty}</p>
-    {:else}
-      <img src="data:{body.mime_type};base64,{body.data}" alt={name}>
+  {#await import("./AttachmentPreview.svelte") then { default: AttachmentPreview }}
+    {#if opened}
+      <AttachmentPreview attachment={opened} onclose={() => (opened = null)} />
     {/if}
-  </Viewer>
+  {/await}
 {/if}
 
 <style>
@@ -45,18 +45,27 @@
   }
 
   button {
-    gap: 6px;
+    gap: 8px;
     min-width: 0;
-    min-height: var(--target-small);
-    padding: 0 9px;
+    padding-block: 4px;
+    padding-inline: 4px 10px;
     border-radius: var(--radius);
   }
 
   button:not(:last-child) {
-    padding-right: 0;
+    padding-inline-end: 0;
   }
 
-  p {
-    white-space: pre-wrap;
+  .face {
+    --icon: 16px;
+    display: grid;
+    flex: none;
+    place-content: center;
+    width: 36px;
+    height: 36px;
+    border-radius: 5px;
+    background: var(--good-tint);
+    color: var(--good);
+    object-fit: cover;
   }
 </style>

@@ -1,32 +1,38 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { engine } from "../backend";
+  import { asProblem, engine, shell } from "../backend";
   import { deliberately, isPlainEnter } from "../conversation/keys";
   import ToolDialog from "../forms/ToolDialog.svelte";
-  import { ArrowUp, Paperclip, Square, Wrench } from "../icons";
+  import { ArrowUp, Files, Paperclip, Square, Wrench } from "../icons";
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
   import IconButton from "../parts/IconButton.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
-  import type { Prompt, Resource } from "../protocol.gen";
+  import type { Problem, Prompt, Resource } from "../protocol.gen";
   import { touch } from "../shell/screen";
   import { isRunning, useWorkspace } from "../shell/workspace.svelte";
   import Attachments from "./Attachments.svelte";
+  import DropSign from "./DropSign.svelte";
   import { Fetching } from "./fetching.svelte";
+  import MemoryMeter from "./MemoryMeter.svelte";
   import ModelPicker from "./ModelPicker.svelte";
   import { type Offered, promptsFor } from "./offers";
   import PromptForm from "./PromptForm.svelte";
   import PromptList from "./PromptList.svelte";
+  import { attachPasted } from "./paste";
+  import ReadingChips from "./ReadingChips.svelte";
   import ResourcePicker from "./ResourcePicker.svelte";
 
   const { onsend, onraise }: { onsend: () => void; onraise: () => void } = $props();
   const workspace = useWorkspace();
   const { drafts } = workspace;
+  const { readings } = drafts;
 
   let box: HTMLTextAreaElement;
   const conversation = $derived(workspace.conversation?.id ?? null);
   const text = $derived(drafts.text(conversation));
   const attachments = $derived(drafts.attachments(conversation));
+  const reading = $derived(readings.at(conversation));
   const running = $derived(isRunning(workspace.turn));
   const waiting = $derived(workspace.turn.type === "waiting");
   const { connections } = $derived(workspace.view);
@@ -42,7 +48,9 @@
   );
 
   const fetching = new Fetching();
-  const canSend = $derived(!running && fetching.name === null && (text.trim() !== "" || attachments.length > 0));
+  const canSend = $derived(
+    !running && fetching.name === null && reading.length === 0 && (text.trim() !== "" || attachments.length > 0),
+  );
 
   const listId = $props.id();
   /** The text at which the person closed the list of prompts. */
@@ -114,6 +122,13 @@
     });
   }
 
+  /** `take` brings files in, and may find some too large to hand over. */
+  async function takeFiles(take: (refuse: (problem: Problem) => void) => Promise<unknown>) {
+    const place = conversation;
+    const refuse = (problem: Problem) => readings.refuse(place, problem);
+    await take(refuse).catch((error) => refuse(asProblem(error)));
+  }
+
   function stop() {
     if (conversation !== null) engine("stop", { conversation });
     focus();
@@ -135,6 +150,16 @@
 {#if fetching.problem}
   <ProblemNote problem={fetching.problem} ondismiss={() => fetching.stop()} />
 {/if}
+{#if readings.problems(conversation).length > 0}
+  <div class="refusals stack">
+    {#each readings.problems(conversation) as problem (problem)}
+      <ProblemNote {problem} ondismiss={() => readings.dismiss(problem)} />
+    {/each}
+  </div>
+{/if}
+{#if readings.dragging}
+  <DropSign />
+{/if}
 {#if attaching}
   <ResourcePicker connections={withResources} onpick={attach} onclose={() => (attaching = false)} />
 {/if}
@@ -153,6 +178,16 @@
       focus();
     }}
   />
+  <ReadingChips
+    readings={reading}
+    onstop={(file) => {
+      readings.stop(file);
+      focus();
+    }}
+  />
+  <p class="unseen" aria-live="polite">
+    {reading[0] ? m.files.reading(reading[0].name) : readings.lastAttached && m.files.attached(readings.lastAttached)}
+  </p>
   <div class="text" data-text={text}>
     <textarea
       bind:this={box}
@@ -164,12 +199,14 @@
       aria-controls={prompts.length > 0 ? listId : undefined}
       aria-activedescendant={prompts.length > 0 ? `${listId}-${active}` : undefined}
       {onkeydown}
+      onpaste={(event) => takeFiles((refuse) => attachPasted(event, refuse))}
     ></textarea>
   </div>
   <div class="tools">
+    <IconButton icon={Paperclip} label={m.files.attach} onclick={() => takeFiles(() => shell("pick_attachments"))} />
     {#if withResources.length > 0}
       <IconButton
-        icon={Paperclip}
+        icon={Files}
         label={m.attachments.attach}
         disabled={fetching.name !== null}
         onclick={() => (attaching = true)}
@@ -184,12 +221,19 @@
         <button type="button" class="button plain small" onclick={() => fetching.stop()}>{m.common.cancel}</button>
       {:else if waiting && canSend}
         <p class="quiet cancels">{m.composer.cancelsReview}</p>
+      {:else if workspace.agent && attachments.some(({ body }) => body.type === "picture")}
+        <p class="quiet cancels">{m.files.notToAgent}</p>
       {:else if hiddenTools > 0 && !workspace.agent}
         <button type="button" class="button plain small" onclick={onraise}>
           <span class="clip">{m.profile.hidden(hiddenTools)} · <u>{mayRaise ? m.profile.raise : m.policy.why}</u></span>
         </button>
       {/if}
     </div>
+    {#if conversation !== null}
+      {#key conversation}
+        <MemoryMeter {conversation} />
+      {/key}
+    {/if}
     <ModelPicker />
     {#if running}
       <button
@@ -219,6 +263,12 @@
 <style>
   .composer {
     position: relative;
+  }
+
+  .refusals {
+    gap: 6px;
+    max-height: 28vh;
+    overflow-y: auto;
   }
 
   .composer > :global(.chips) {

@@ -11,7 +11,7 @@ const NPM_CI: &str = "npm ci --include=dev --no-audit --no-fund";
 
 fn lacking_only_xvfb() -> Checkout {
     let checkout = Checkout::conforming();
-    for program in ["WebKitWebDriver", "xdotool", "dbus-daemon", "dbus-launch", "gnome-keyring-daemon"] {
+    for program in ["WebKitWebDriver", "xdotool", "xclip", "dbus-daemon", "dbus-launch", "gnome-keyring-daemon"] {
         checkout.add(&format!("bin/{program}"));
     }
     checkout

@@ -142,3 +142,13 @@ proptest! {
         prop_assert_eq!(without(PieceKind::Added, &pieces) == without(PieceKind::Removed, &pieces), old == new);
     }
 }
+
+#[test]
+fn beside_its_source_a_translation_is_marked_only_where_its_tags_differ() {
+    let (source, french) =
+        (r#"<p><b>See</b> <a href="/a">prices</a></p>"#, r#"<p><b>Voir</b> les <a href="/b">prix</a></p>"#);
+    let marked = docket_documents::side_by_side(&source.into(), &french.into()).map(|pieces| {
+        pieces.into_iter().filter(|piece| piece.kind != PieceKind::Same).map(|piece| piece.text).collect::<String>()
+    });
+    assert_eq!(marked, [r#"<a href="/a">"#, r#"<a href="/b">"#]);
+}

@@ -122,6 +122,7 @@ fn update_content(website: &mut Website, arguments: &Arguments) -> Answer {
 pub fn edit_as_colleague(item: &mut Item, language: &str) -> Result<(), String> {
     let line = match language {
         "en" => "<p>Questions? Our team is happy to help.</p>",
+        "fr-FR" => "<p>Des questions ? Notre équipe est là pour vous aider.</p>",
         _ => "<p>Haben Sie Fragen? Unser Team hilft gern.</p>",
     };
     let rich_text = item.template.rich_text();

@@ -23,7 +23,7 @@ pub use item::{Item, Version, WorkflowState};
 use template::Template;
 
 /// Code and name. The first is the default.
-const LANGUAGES: [(&str, &str); 2] = [("en", "English"), ("de-DE", "German")];
+const LANGUAGES: [(&str, &str); 3] = [("en", "English"), ("de-DE", "German"), ("fr-FR", "French")];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Website {
@@ -126,7 +126,7 @@ fn language(arguments: &Arguments) -> Result<&'static str, String> {
 }
 
 fn language_schema() -> Value {
-    text("The language's code: en (the default) or de-DE.")
+    text("The language's code: en (the default), de-DE or fr-FR.")
 }
 
 fn fields_schema() -> Value {

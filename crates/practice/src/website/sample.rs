@@ -42,6 +42,7 @@ struct Entry {
     version: Option<u32>,
     en: Map<String, Value>,
     de: Option<Map<String, Value>>,
+    fr: Option<Map<String, Value>>,
     /// For a datasource: the pages that show it.
     #[serde(default)]
     shown_on: Vec<String>,
@@ -91,7 +92,7 @@ impl Website {
 
         let mut item = Item::new(stable_id(&path), path, entry.template);
         item.picture = entry.picture;
-        for ((language, _), fields) in LANGUAGES.into_iter().zip([Some(&entry.en), entry.de.as_ref()]) {
+        for ((language, _), fields) in LANGUAGES.into_iter().zip([Some(&entry.en), entry.de.as_ref(), entry.fr.as_ref()]) {
             let Some(mut fields) = fields.cloned() else { continue };
             if let Some(image) = image {
                 fields.insert("Image".into(), format!("<image mediaid=\"{{{}}}\" />", image.id.to_uppercase()).into());
@@ -102,8 +103,11 @@ impl Website {
             item.versions.insert(language.into(), Version::first(entry.template));
             item.set_fields(language, &fields.into())?;
             let version = item.version_mut(language)?;
-            version.number = entry.version.unwrap_or(1);
-            version.state = version.state.map(|_| entry.state.unwrap_or(WorkflowState::Approved));
+            // French has only been begun.
+            if language != "fr-FR" {
+                version.number = entry.version.unwrap_or(1);
+                version.state = version.state.map(|_| entry.state.unwrap_or(WorkflowState::Approved));
+            }
             (version.created_at, version.updated_at) = (days_ago(age + 9), days_ago(age));
         }
         Ok(item)

@@ -147,3 +147,24 @@ fn debug_output_holds_no_key() {
     let shown = format!("{:?}", folder.load());
     assert!(shown.contains("X-Key") && !shown.contains("hunter2"), "{shown}");
 }
+
+#[test]
+fn a_misspelt_key_that_matters_is_named_and_another_apps_keys_are_not() {
+    let load =
+        |key: &str| Folder::with_connection(&format!(r#""url": "https://cms.example/mcp", "{key}": true"#)).load();
+    let slips = [("profil", "profile"), ("redOnly", "readOnly"), ("dissable", "disabled"), ("srcub", "scrub")];
+    for (typed, meant) in slips {
+        let workspace = load(typed);
+        let said = &workspace.problems[0].message;
+        assert!(workspace.connections.is_empty() && said.contains(typed) && said.contains(meant), "{said}");
+    }
+    for other in ["disabledTools", "timeoutMs", "description", "path", "provider", "autoApprove", "type", "dev"] {
+        assert_eq!(load(other).problems, [], "{other}");
+    }
+}
+
+#[test]
+fn a_title_keeps_to_one_line_of_visible_characters() {
+    let workspace = Folder::with_connection(r#""url": "https://cms.example/mcp", "title": "Site\nTwo""#).load();
+    assert_eq!(workspace.connections[0].title.as_deref(), Some(r"Site\nTwo"));
+}

@@ -1,0 +1,161 @@
+//! A workbook as one block of CSV for each sheet.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use calamine::{Data, DataRef, ExcelDateTime, NumberFormat, Reader, Sheet, SheetType, SheetVisible};
+use calamine::{Xls, XlsError, Xlsx, XlsxError};
+
+use super::{Progress, Result, Unreadable, check_length, report};
+
+const WIDEST_SHEET: usize = 16_384;
+
+impl From<XlsxError> for Unreadable {
+    fn from(error: XlsxError) -> Self {
+        Self::damaged(error)
+    }
+}
+
+impl From<XlsError> for Unreadable {
+    fn from(error: XlsError) -> Self {
+        if matches!(error, XlsError::Password) { Self::Password } else { Self::damaged(error) }
+    }
+}
+
+/// Word wraps its files in the same way.
+pub fn has_password(bytes: &[u8]) -> bool {
+    matches!(Xlsx::new(Cursor::new(bytes)), Err(XlsxError::Password))
+}
+
+/// Goes cell by cell. As a grid, one stray cell in a far corner would take gigabytes.
+pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
+    let (mut book, mut page) = (Xlsx::new(Cursor::new(bytes))?, Page::default());
+    let sheets = worksheets(book.sheets_metadata());
+    for (index, sheet) in sheets.iter().enumerate() {
+        let done = |share: f64| (index as f64 + share) / sheets.len() as f64;
+        // A workbook that a script wrote has its formulas, and not their results.
+        let (mut cells, mut formulas) = (book.worksheet_cells_reader(&sheet.name)?, HashMap::new());
+        while let Some(cell) = cells.next_cell_with_formula()? {
+            formulas
+                .extend(cell.formula.filter(|_| cell.value == DataRef::Empty).map(|it| (cell.pos, format!("={it}"))));
+            report(progress, done(0.0))?;
+        }
+        drop(cells);
+
+        page.begin(sheet)?;
+        let mut cells = book.worksheet_cells_reader(&sheet.name)?;
+        let rows = f64::from(cells.dimensions().end.0) + 1.0;
+        while let Some((cell, style)) = cells.next_cell_with_style_id()? {
+            let (place, format) =
+                (cell.get_position(), cells.styles().get(style).and_then(|it| it.number_format.as_ref()));
+            page.put(
+                place,
+                formulas.remove(&place).unwrap_or_else(|| shown(&cell.get_value().clone().into(), format)),
+            )?;
+            report(progress, done((f64::from(place.0) / rows).min(1.0)))?;
+        }
+    }
+    page.finish()
+}
+
+/// The format of Excel 97 to 2003.
+pub fn read_old(bytes: &[u8]) -> Result<String> {
+    let (mut book, mut page) = (Xls::new(Cursor::new(bytes))?, Page::default());
+    for sheet in worksheets(book.sheets_metadata()) {
+        page.begin(&sheet)?;
+        let range = book.worksheet_range(&sheet.name)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            page.put((top + row as u32, left + column as u32), shown(value, None))?;
+        }
+    }
+    page.finish()
+}
+
+fn worksheets(all: &[Sheet]) -> Vec<Sheet> {
+    all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect()
+}
+
+#[derive(Default)]
+struct Page {
+    csv: Vec<u8>,
+    row: u32,
+    cells: Vec<String>,
+    has_values: bool,
+}
+
+impl Page {
+    fn begin(&mut self, sheet: &Sheet) -> Result<()> {
+        self.end_row()?;
+        let hidden = if sheet.visible == SheetVisible::Visible { "" } else { " (hidden)" };
+        self.csv.extend(format!("\n## Sheet: {}{hidden}\n", sheet.name).bytes());
+        Ok(())
+    }
+
+    fn put(&mut self, (row, column): (u32, u32), text: String) -> Result<()> {
+        if row != self.row {
+            self.end_row()?;
+            self.row = row;
+        }
+        let column = column as usize;
+        if !text.is_empty() && column < WIDEST_SHEET {
+            check_length(&text)?;
+            self.cells.resize(self.cells.len().max(column + 1), String::new());
+            (self.cells[column], self.has_values) = (text, true);
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        if !self.cells.is_empty() {
+            csv::Writer::from_writer(&mut self.csv).write_record(self.cells.drain(..)).map_err(Unreadable::damaged)?;
+        }
+        check_length(&self.csv)
+    }
+
+    fn finish(mut self) -> Result<String> {
+        self.end_row()?;
+        if self.has_values {
+            Ok(String::from_utf8_lossy(&self.csv).trim_start().to_owned())
+        } else {
+            Err(Unreadable::Empty)
+        }
+    }
+}
+
+fn shown(value: &Data, format: Option<&NumberFormat>) -> String {
+    match value {
+        Data::Int(whole) => number(*whole as f64, format),
+        Data::Float(float) => number(*float, format),
+        Data::Bool(flag) => flag.to_string().to_uppercase(),
+        Data::DateTime(moment) => date(moment),
+        other => other.to_string(),
+    }
+}
+
+/// Follows a format only where the bare number would mean something else: a percentage, or a code with leading zeros.
+fn number(value: f64, format: Option<&NumberFormat>) -> String {
+    // Excel shows 15 digits, which hides what binary fractions leave over.
+    let rounded = |value: f64| format!("{value:.14e}").parse().unwrap_or(value);
+    let code = format.map_or("", |format| format.format_code.split(';').next().unwrap_or_default());
+    if code.ends_with('%') && !code.ends_with("\\%") {
+        format!("{}%", rounded(value * 100.0))
+    } else if value.fract() == 0.0 && code.bytes().all(|digit| digit == b'0') {
+        format!("{value:0width$}", width = code.len().min(30))
+    } else {
+        rounded(value).to_string()
+    }
+}
+
+fn date(moment: &ExcelDateTime) -> String {
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    let days = moment.as_f64();
+    if moment.is_duration() || days < 1.0 {
+        let (sign, seconds) = (if days < 0.0 { "-" } else { "" }, (days.abs() * 86_400.0).round() as u64);
+        format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    } else if (hour, minute, second) == (0, 0, 0) {
+        format!("{year}-{month:02}-{day:02}")
+    } else {
+        format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+    }
+}
