@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use docket_protocol::{AppCommands, AppView, ExportFormat, ExportedWorkspace, Folder, PracticeSwitch, Problem, Theme};
+use docket_protocol::{
+    AppCommands, AppView, ConversationFormat, ConversationId, ExportFormat, ExportedWorkspace, Folder, PracticeSwitch,
+    Problem, Restored, Theme,
+};
 use docket_workspace::handover::{EXTENSION, is_workspace_file};
 use docket_workspace::{edit, is_workspace};
 
 use crate::shell::Shell;
-use crate::{dialogs, handover, opener, practice, updates, window, wording};
+use crate::{dialogs, handover, opener, practice, saving, updates, window, wording};
 
 impl AppCommands for Shell {
     async fn app(&self) -> Result<AppView, Problem> {
@@ -60,6 +63,22 @@ impl AppCommands for Shell {
         handover::export(self).await
     }
 
+    async fn export_conversation(
+        &self,
+        id: ConversationId,
+        format: ConversationFormat,
+    ) -> Result<Option<String>, Problem> {
+        saving::conversation(self, id, format).await
+    }
+
+    async fn back_up(&self) -> Result<Option<String>, Problem> {
+        saving::back_up(self).await
+    }
+
+    async fn restore_backup(&self) -> Result<Option<Restored>, Problem> {
+        saving::restore(self).await
+    }
+
     async fn check_for_update(&self) -> Result<(), Problem> {
         updates::check(self).await
     }
@@ -99,6 +118,10 @@ impl AppCommands for Shell {
     async fn diagnostics(&self) -> Result<String, Problem> {
         let program = format!("window with web view {}", tauri::webview_version().unwrap_or_default());
         Ok(docket_engine::diagnostics(&program, self.data()?, &self.policy, self.open_engine().as_ref()))
+    }
+
+    async fn save_table(&self, title: String, text: String) -> Result<Option<String>, Problem> {
+        saving::table(self, &title, text).await
     }
 
     async fn save_export(&self, format: ExportFormat, text: String) -> Result<Option<String>, Problem> {

@@ -22,6 +22,7 @@ impl Item {
     fn shortcut(self) -> Option<&'static str> {
         Some(match self {
             Self::Page(MenuAction::NewConversation) => "CmdOrCtrl+N",
+            Self::Page(MenuAction::Search) => "CmdOrCtrl+K",
             Self::Page(MenuAction::OpenFile) => "CmdOrCtrl+O",
             Self::Page(MenuAction::OpenFolder) => "CmdOrCtrl+Shift+O",
             Self::Page(MenuAction::ExportWorkspace) => "CmdOrCtrl+Shift+E",
@@ -54,6 +55,7 @@ pub fn create(shell: &Shell) -> tauri::Result<()> {
 
     let file = submenu(wording::FILE_MENU)
         .item(&item(Item::Page(MenuAction::NewConversation))?)
+        .item(&item(Item::Page(MenuAction::Search))?)
         .separator()
         .item(&item(Item::Page(MenuAction::OpenFile))?)
         .item(&item(Item::Page(MenuAction::OpenFolder))?)
@@ -104,7 +106,7 @@ pub fn refresh(shell: &Shell) {
         let Some(items) = shown.handle.try_state::<Items>() else { return };
         for (item, native) in &items.0 {
             let is_possible = match item {
-                Item::Page(MenuAction::NewConversation | MenuAction::Settings) => open.is_some(),
+                Item::Page(MenuAction::NewConversation | MenuAction::Search | MenuAction::Settings) => open.is_some(),
                 Item::Page(MenuAction::ExportWorkspace) => open.as_ref().is_some_and(|open| !open.practice),
                 _ => continue,
             };

@@ -1,31 +1,18 @@
 use docket_protocol::*;
-use docket_store::{Conversation, Log, Standing};
+use docket_store::{Conversation, Log, Standing, StoreError};
 
-use crate::{Engine, view, wording};
+use crate::titles::one_line;
+use crate::{Engine, logbook, view, wording};
 
-const TITLE_CHARACTERS: usize = 60;
 const LONGEST_TITLE: usize = 200;
 /// More than a screen holds. A page goes on to the start of the turn in which it reaches this many.
 const PAGE_ITEMS: usize = 50;
 
-/// A conversation's first name: the start of its first message.
-pub(crate) fn title_from(message: &str) -> String {
-    let line = one_line(message.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
-    match line.char_indices().nth(TITLE_CHARACTERS) {
-        None => line,
-        Some((end, _)) => format!("{}…", line[..end].rsplit_once(' ').map_or(&line[..end], |(start, _)| start)),
-    }
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 impl Engine {
     pub(crate) fn summary(stored: Conversation, running: Option<Turn>) -> ConversationSummary {
         let resting = if stored.standing == Standing::Waiting { Turn::Waiting } else { Turn::Idle };
-        let Conversation { id, title, updated_at, .. } = stored;
-        ConversationSummary { id, title, updated_at, turn: running.unwrap_or(resting) }
+        let Conversation { id, title, updated_at, shelf, .. } = stored;
+        ConversationSummary { id, title, updated_at, shelf, turn: running.unwrap_or(resting) }
     }
 
     /// Shows an entry that has just been stored, and has no settled calls.
@@ -35,14 +22,29 @@ impl Engine {
         }
     }
 
-    fn page(&self, conversation: ConversationId, end: Option<EntryId>) -> Result<Page, Problem> {
+    pub(crate) fn page(&self, conversation: ConversationId, end: Option<EntryId>) -> Result<Page, Problem> {
         let mut count = 0;
         let log = self.0.store.log_back_to(conversation, end, |entry| {
             count += usize::from(!matches!(entry.body, EntryBody::Call { .. }));
             count >= PAGE_ITEMS && matches!(entry.body, EntryBody::Message { .. })
         })?;
-        let items = log.entries().iter().filter_map(|entry| view::item(&log, entry)).collect();
+        let mut items = Vec::new();
+        for entry in log.entries() {
+            let branches = match entry.body {
+                EntryBody::Message { .. } => Some(self.0.store.children(conversation, entry.parent)?),
+                _ => None,
+            };
+            let branches = branches.filter(|branches| branches.len() > 1);
+            items.extend(view::item(&log, entry).map(|item| Item { branches, ..item }));
+        }
         Ok(Page { items, earlier: log.entries().first().and_then(|first| first.parent) })
+    }
+
+    /// If it fails they stay hidden, and the next start tries again.
+    pub(crate) fn delete_discarded(&self) {
+        if let Err(error) = self.0.store.delete_discarded() {
+            logbook::problem(&error.into());
+        }
     }
 
     pub(crate) fn notice(&self, conversation: ConversationId, notice: Notice) -> Result<(), Problem> {
@@ -83,9 +85,32 @@ impl ConversationCommands for Engine {
         Ok(())
     }
 
-    async fn delete_conversation(&self, conversation: ConversationId) -> Result<(), Problem> {
+    async fn shelve_conversation(&self, conversation: ConversationId, shelf: Shelf) -> Result<(), Problem> {
+        self.0.store.shelve(conversation, shelf)?;
+        self.announce(conversation);
+        Ok(())
+    }
+
+    async fn discard_conversation(&self, conversation: ConversationId) -> Result<(), Problem> {
         let _one_at_a_time = self.0.turns.command().await;
         self.halt(conversation).await?;
+        self.0.store.set_discarded(conversation, true)?;
+        self.emit(Event::ConversationDeleted { conversation });
+        Ok(())
+    }
+
+    async fn bring_back_conversation(&self, conversation: ConversationId) -> Result<(), Problem> {
+        self.0.store.set_discarded(conversation, false)?;
+        self.announce(conversation);
+        Ok(())
+    }
+
+    async fn delete_conversation(&self, conversation: ConversationId) -> Result<(), Problem> {
+        let _one_at_a_time = self.0.turns.command().await;
+        // One that is discarded was stopped then.
+        if !matches!(self.0.store.conversation(conversation), Err(StoreError::NoConversation)) {
+            self.halt(conversation).await?;
+        }
         self.0.store.delete(conversation)?;
         self.emit(Event::ConversationDeleted { conversation });
         Ok(())
@@ -101,6 +126,7 @@ impl ConversationCommands for Engine {
 
     async fn call_detail(&self, conversation: ConversationId, call: String) -> Result<CallDetail, Problem> {
         let made_it = |entry: &Entry| matches!(&entry.body, EntryBody::Answer(answer) if answer.has_call(&call));
-        view::detail(&self.0.store.log_back_to(conversation, None, made_it)?, &call).ok_or_else(wording::no_such_call)
+        let end = self.0.store.last_word_on(conversation, &call)?;
+        view::detail(&self.0.store.log_back_to(conversation, end, made_it)?, &call).ok_or_else(wording::no_such_call)
     }
 }

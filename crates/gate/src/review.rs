@@ -11,6 +11,11 @@ impl Gate {
     /// `proposal.automatic` says that "always allow" may apply: no earlier write of its step waits for review.
     pub fn propose(&self, conversation: ConversationId, mut proposal: Proposal) -> Result<Change, Problem> {
         self.mark_repeats(std::slice::from_mut(&mut proposal))?;
+        // A model that is asked again may well do again what it did on the branch that was left.
+        let left = self.store.left_behind(conversation, &proposal.write)?;
+        let record = record_of(&proposal.write, proposal.tracking.as_ref());
+        proposal.origin.may_repeat |= left.iter().any(|it| record_of(&it.write, it.tracking.as_ref()) == record);
+        proposal.automatic &= left.is_empty();
         proposal.automatic &= !proposal.origin.may_repeat && self.is_allowed(Some(conversation), &proposal.write)?;
         Ok(self.store.propose(conversation, &proposal)?)
     }

@@ -1,9 +1,9 @@
-use docket_protocol::{Attachment, ConversationId, Entry, EntryBody, Timestamp};
-use rusqlite::{OptionalExtension, Row, params};
+use docket_protocol::{Attachment, ConversationId, Entry, EntryBody, Shelf, Timestamp};
+use rusqlite::{OptionalExtension, Row, Transaction, params};
 use serde::{Deserialize, Serialize};
 
 use crate::column::Word;
-use crate::{Result, Setting, Store, StoreError, log, settings};
+use crate::{Result, Setting, Store, StoreError, log, search, settings};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Conversation {
@@ -11,6 +11,7 @@ pub struct Conversation {
     pub title: String,
     pub updated_at: Timestamp,
     pub standing: Standing,
+    pub shelf: Shelf,
 }
 
 /// Where a conversation's turn stood when it was last written down.
@@ -22,7 +23,7 @@ pub enum Standing {
     Waiting,
 }
 
-const SELECT: &str = "SELECT id, title, updated_at, standing FROM conversations";
+const SELECT: &str = "SELECT id, title, updated_at, standing, shelf FROM conversations WHERE NOT discarded";
 
 fn conversation(row: &Row) -> rusqlite::Result<Conversation> {
     Ok(Conversation {
@@ -30,7 +31,18 @@ fn conversation(row: &Row) -> rusqlite::Result<Conversation> {
         title: row.get(1)?,
         updated_at: Timestamp(row.get(2)?),
         standing: row.get::<_, Word<_>>(3)?.0,
+        shelf: row.get::<_, Word<_>>(4)?.0,
     })
+}
+
+pub(crate) fn by_id(db: &Transaction, id: ConversationId) -> Result<Option<Conversation>> {
+    Ok(db.prepare_cached(&format!("{SELECT} AND id = ?"))?.query_row([id.0], conversation).optional()?)
+}
+
+/// A turn that starts takes its conversation out of the archive.
+pub(crate) fn start_running(db: &Transaction, id: ConversationId) -> Result<()> {
+    let sql = "UPDATE conversations SET standing = ?, shelf = iif(shelf = 'archived', 'recent', shelf) WHERE id = ?";
+    Ok(db.prepare_cached(sql)?.execute(params![Word(Standing::Running), id.0]).map(drop)?)
 }
 
 impl Store {
@@ -43,10 +55,7 @@ impl Store {
     }
 
     pub fn conversation(&self, id: ConversationId) -> Result<Conversation> {
-        self.transact(|db| {
-            let found = db.prepare_cached(&format!("{SELECT} WHERE id = ?"))?.query_row([id.0], conversation);
-            found.optional()?.ok_or(StoreError::NoConversation)
-        })
+        self.transact(|db| by_id(db, id)?.ok_or(StoreError::NoConversation))
     }
 
     /// Moves the person's text from the draft into the log. With no `id` it starts a conversation called `title`.
@@ -58,6 +67,7 @@ impl Store {
         attachments: Vec<Attachment>,
     ) -> Result<(ConversationId, Entry)> {
         self.transact(|db| {
+            crate::unsent::clear(db, id)?;
             let id = match id {
                 Some(id) => id,
                 None => {
@@ -67,10 +77,8 @@ impl Store {
                 }
             };
             let entry = log::append(db, id, EntryBody::Message { text, attachments })?;
-            db.execute(
-                "UPDATE conversations SET draft = '', standing = ? WHERE id = ?",
-                params![Word(Standing::Running), id.0],
-            )?;
+            db.execute("UPDATE conversations SET draft = '' WHERE id = ?", [id.0])?;
+            start_running(db, id)?;
             Ok((id, entry))
         })
     }
@@ -91,9 +99,35 @@ impl Store {
         self.update("UPDATE conversations SET title = ? WHERE id = ?", params![title, id.0])
     }
 
+    pub fn shelve(&self, id: ConversationId, shelf: Shelf) -> Result<()> {
+        self.update("UPDATE conversations SET shelf = ? WHERE id = ?", params![Word(shelf), id.0])
+    }
+
+    /// One that is discarded can be neither found nor added to.
+    pub fn set_discarded(&self, id: ConversationId, discarded: bool) -> Result<()> {
+        self.update("UPDATE conversations SET discarded = ? WHERE id = ?", params![discarded, id.0])
+    }
+
     /// Its changes stay.
     pub fn delete(&self, id: ConversationId) -> Result<()> {
-        self.update("DELETE FROM conversations WHERE id = ?", [id.0])
+        if self.erase("id = ?", [id.0])? { Ok(()) } else { Err(StoreError::NoConversation) }
+    }
+
+    pub fn delete_discarded(&self) -> Result<()> {
+        self.erase("discarded", []).map(drop)
+    }
+
+    /// Leaves nothing of these conversations in the file. Gives whether there were any.
+    fn erase(&self, which: &str, values: impl rusqlite::Params) -> Result<bool> {
+        let any =
+            self.transact(|db| match db.execute(&format!("DELETE FROM conversations WHERE {which}"), values)? {
+                0 => Ok(false),
+                _ => search::erase_deleted(db).map(|()| true),
+            })?;
+        if any {
+            self.empty_journal();
+        }
+        Ok(any)
     }
 
     pub fn draft(&self, id: Option<ConversationId>) -> Result<String> {

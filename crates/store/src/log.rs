@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use docket_protocol::{Answer, Change, ChangeId, ConversationId, Entry, EntryBody, EntryId, Fate, Timestamp};
-use rusqlite::{OptionalExtension, Transaction, params};
+use rusqlite::{OptionalExtension, Row, Transaction, params};
 
 use crate::column::Json;
 use crate::{Result, Store, StoreError, changes};
@@ -33,6 +33,7 @@ impl Log {
 
     /// Any of them may have moved on, however old its entry.
     fn read_changes(&mut self, db: &Transaction) -> Result<()> {
+        self.changes.clear();
         for entry in &self.entries {
             if let EntryBody::Call { fate: Fate::Proposed { change }, .. } = entry.body {
                 self.changes.extend(changes::by_id(db, change)?.map(|it| (change, it)));
@@ -95,16 +96,48 @@ impl Store {
         })
     }
 
-    /// Brings a log up to date while its branch is still the one shown. Of what it holds, only the last answer can
-    /// have been edited, so nothing before that is read again.
+    /// Brings a log up to date. Of what it holds, only the last answer can have been edited, so nothing before that
+    /// is read again unless another branch is shown now.
     pub fn catch_up(&self, id: ConversationId, log: &mut Log) -> Result<()> {
         let last_answer = log.answers().next_back().map(|(entry, _)| entry.id);
         self.transact(|db| {
             let fresh = stretch(db, id, None, |entry| Some(entry.id) == last_answer)?;
-            log.entries.truncate(log.entries.partition_point(|it| fresh.first().is_some_and(|first| it.id < first.id)));
+            let shared = fresh.first().and_then(|first| first.parent);
+            log.entries.truncate(log.entries.partition_point(|it| Some(it.id) <= shared));
             log.fates.retain(|_, place| *place < log.entries.len());
             log.extend(fresh);
             log.read_changes(db)
+        })
+    }
+
+    /// Those that were sent or queued on the conversation's other branches than the whole one in `log`. Oldest first.
+    pub fn changes_elsewhere(&self, id: ConversationId, log: &Log) -> Result<Vec<Change>> {
+        self.transact(|db| {
+            let mut select = db.prepare_cached(
+                "SELECT id FROM changes WHERE conversation = ? AND coalesce(sent_at, queued_at) IS NOT NULL ORDER BY id",
+            )?;
+            let all: Vec<_> = select.query_map([id.0], |row| row.get(0).map(ChangeId))?.collect::<rusqlite::Result<_>>()?;
+            let elsewhere = all.into_iter().filter(|change| !log.changes.contains_key(change));
+            elsewhere.filter_map(|change| changes::by_id(db, change).transpose()).collect()
+        })
+    }
+
+    /// The entries of all its branches together, in the order in which they were written, and the last one shown.
+    pub fn all_branches(&self, id: ConversationId) -> Result<(Log, Option<EntryId>)> {
+        self.transact(|db| {
+            let mut select =
+                db.prepare("SELECT id, parent, at, body FROM entries WHERE conversation = ? ORDER BY id")?;
+            let mut log = Log::new(select.query_map([id.0], entry)?.collect::<rusqlite::Result<_>>()?, Vec::new());
+            log.read_changes(db)?;
+            Ok((log, head(db, id)?))
+        })
+    }
+
+    /// The latest entry about a call, on whichever branch.
+    pub fn last_word_on(&self, id: ConversationId, call: &str) -> Result<Option<EntryId>> {
+        self.transact(|db| {
+            let mut select = db.prepare_cached("SELECT max(id) FROM entries WHERE conversation = ? AND call = ?")?;
+            Ok(select.query_row(params![id.0, call], |row| row.get::<_, Option<i64>>(0))?.map(EntryId))
         })
     }
 
@@ -118,20 +151,23 @@ impl Store {
     }
 }
 
+/// From the columns `id, parent, at, body`.
+pub(crate) fn entry(row: &Row) -> rusqlite::Result<Entry> {
+    let parent = row.get::<_, Option<i64>>(1)?.map(EntryId);
+    Ok(Entry { id: EntryId(row.get(0)?), parent, at: Timestamp(row.get(2)?), body: row.get::<_, Json<_>>(3)?.0 })
+}
+
 fn stretch(
     db: &Transaction,
     id: ConversationId,
     end: Option<EntryId>,
     mut is_start: impl FnMut(&Entry) -> bool,
 ) -> Result<Vec<Entry>> {
-    let mut select = db.prepare_cached("SELECT parent, at, body FROM entries WHERE id = ? AND conversation = ?")?;
+    let mut select = db.prepare_cached("SELECT id, parent, at, body FROM entries WHERE id = ? AND conversation = ?")?;
     let mut entries = Vec::new();
     let mut next = if end.is_some() { end } else { head(db, id)? };
     while let Some(own) = next {
-        let entry = select.query_row([own.0, id.0], |row| {
-            let parent = row.get::<_, Option<i64>>(0)?.map(EntryId);
-            Ok(Entry { id: own, parent, at: Timestamp(row.get(1)?), body: row.get::<_, Json<_>>(2)?.0 })
-        })?;
+        let entry = select.query_row([own.0, id.0], entry)?;
         // A damaged file must not lead in a circle.
         next = entry.parent.filter(|parent| *parent < own && !is_start(&entry));
         entries.push(entry);
@@ -140,8 +176,8 @@ fn stretch(
     Ok(entries)
 }
 
-fn head(db: &Transaction, id: ConversationId) -> Result<Option<EntryId>> {
-    let mut select = db.prepare_cached("SELECT head FROM conversations WHERE id = ?")?;
+pub(crate) fn head(db: &Transaction, id: ConversationId) -> Result<Option<EntryId>> {
+    let mut select = db.prepare_cached("SELECT head FROM conversations WHERE id = ? AND NOT discarded")?;
     let head: Option<Option<i64>> = select.query_row([id.0], |row| row.get(0)).optional()?;
     Ok(head.ok_or(StoreError::NoConversation)?.map(EntryId))
 }
@@ -155,9 +191,10 @@ pub(crate) fn update_answer(db: &Transaction, entry: EntryId, answer: Answer) ->
 pub(crate) fn append(db: &Transaction, id: ConversationId, body: EntryBody) -> Result<Entry> {
     let parent = head(db, id)?;
     let at = Timestamp::now();
+    let call = if let EntryBody::Call { call, .. } = &body { Some(call) } else { None };
     let entry = db
-        .prepare_cached("INSERT INTO entries (conversation, parent, at, body) VALUES (?, ?, ?, ?)")?
-        .insert(params![id.0, parent.map(|it| it.0), at.0, Json(&body)])?;
+        .prepare_cached("INSERT INTO entries (conversation, parent, at, body, call) VALUES (?, ?, ?, ?, ?)")?
+        .insert(params![id.0, parent.map(|it| it.0), at.0, Json(&body), call])?;
     db.prepare_cached("UPDATE conversations SET head = ?, updated_at = ? WHERE id = ?")?
         .execute([entry, at.0, id.0])?;
     Ok(Entry { id: EntryId(entry), parent, at, body })

@@ -10,7 +10,7 @@ use rusqlite_migration::{M, Migrations};
 use crate::{Open, Result, Store, StoreError, repair};
 
 /// A released migration never changes. The format version is the number of them.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-first.sql")];
+pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-first.sql")];
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self> {
@@ -93,7 +93,7 @@ fn open_file(path: &Path, migrations: &[&str]) -> Result<Open> {
     Ok(Open { database: connect(path, migrations)?, lock: Some(lock) })
 }
 
-fn connect(path: &Path, migrations: &[&str]) -> Result<Connection> {
+pub(crate) fn connect(path: &Path, migrations: &[&str]) -> Result<Connection> {
     let mut database = Connection::open(path)?;
     let (found, known) = (format(&database)?, migrations.len());
     if found > known {
@@ -116,7 +116,7 @@ fn connect(path: &Path, migrations: &[&str]) -> Result<Connection> {
     Ok(database)
 }
 
-fn format(database: &Connection) -> Result<usize> {
+pub(crate) fn format(database: &Connection) -> Result<usize> {
     Ok(database.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize)
 }
 

@@ -3,10 +3,10 @@
 //! Checking a whole file would slow every start. So damage is noted when it is met, and mended at the next start.
 
 mod gaps;
-mod rows;
+pub(crate) mod rows;
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use docket_protocol::Problem;
@@ -48,30 +48,41 @@ pub(crate) fn replace(path: &Path, migrations: &[&str]) -> Result<()> {
     }
     built?;
 
+    Ok(put_in_place(&sound, path)?)
+}
+
+pub(crate) fn put_in_place(new: &Path, path: &Path) -> io::Result<()> {
     // The old journal must never be played over the new file.
     journals(path).iter().try_for_each(|journal| remove_if_there(journal))?;
-    fs::rename(sound, path)?;
-    Ok(remove_if_there(&request_file(path))?)
+    fs::rename(new, path)?;
+    remove_if_there(&request_file(path))
+}
+
+/// A file with every table and no row, which takes rows in any order.
+pub(crate) fn blank(path: &Path, migrations: &[&str]) -> Result<Connection> {
+    remove(path)?;
+    private_file(path)?;
+    let database = Connection::open(path)?;
+    database.pragma_update(None, "foreign_keys", false)?;
+    let (schema, format) = (migrations.join(";"), migrations.len());
+    database.execute_batch(&format!("BEGIN; {schema}; PRAGMA user_version = {format}; COMMIT"))?;
+    Ok(database)
 }
 
 fn build(damaged: &Path, kept: &Path, patched: &Path, sound: &Path, migrations: &[&str]) -> Result<()> {
     copy(damaged, kept)?;
-    remove(sound)?;
-    private_file(sound)?;
-    let mut database = Connection::open(sound)?;
-    database.pragma_update(None, "foreign_keys", false)?;
-    database.execute_batch(&format!(
-        "BEGIN; {}; PRAGMA user_version = {}; COMMIT",
-        migrations.join(";"),
-        migrations.len()
-    ))?;
+    let mut database = blank(sound, migrations)?;
 
-    let mut first_page = vec![0; database.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))? as usize];
-    File::open(sound)?.read_exact(&mut first_page)?;
-    first_page[PAGE_COUNT].fill(0);
-    // A new file's first page also lists the tables, and they start on the same pages in every file of its format.
-    let source = match patch(damaged, patched, &first_page[..HEADER_BYTES])? {
-        None => patch(damaged, patched, &first_page)?,
+    let mut new = fs::read(sound)?;
+    new[PAGE_COUNT].fill(0);
+    // The list of tables, and the start of each, are on the same pages in every file of one format.
+    let mut select = database.prepare("SELECT pgoffset, pgsize FROM dbstat WHERE name = 'sqlite_schema'")?;
+    let list = select.query_map([], |row| Ok((row.get::<_, u32>(0)? as usize, row.get::<_, u32>(1)? as usize)))?;
+    let list: Vec<_> =
+        list.map(|page| page.map(|(at, size)| (at, &new[at..][..size]))).collect::<rusqlite::Result<_>>()?;
+    drop(select);
+    let source = match patch(damaged, patched, &[(0, &new[..HEADER_BYTES])])? {
+        None => patch(damaged, patched, &list)?,
         opened => opened,
     };
 
@@ -89,14 +100,18 @@ fn build(damaged: &Path, kept: &Path, patched: &Path, sound: &Path, migrations: 
     store.set_setting(Setting::RepairNotice, &serde_json::to_string(&notice).map_err(io::Error::from)?)
 }
 
-/// Opens a copy that starts with these bytes. `None` if its list of tables cannot be read.
-fn patch(damaged: &Path, patched: &Path, start: &[u8]) -> Result<Option<Connection>> {
+/// Opens a copy that has these bytes at these places. `None` if its list of tables cannot be read.
+fn patch(damaged: &Path, patched: &Path, patches: &[(usize, &[u8])]) -> Result<Option<Connection>> {
     copy(damaged, patched)?;
-    private_file(patched)?.write_all(start)?;
+    for (at, bytes) in patches {
+        let mut file = private_file(patched)?;
+        file.seek(SeekFrom::Start(*at as u64))?;
+        file.write_all(bytes)?;
+    }
     let source = Connection::open(patched)?;
     // With this, SQLite reads a file that is shorter than it says.
     source.execute_batch("PRAGMA writable_schema = ON").ok();
-    let is_listed = source.prepare("SELECT * FROM conversations, entries, changes").is_ok();
+    let is_listed = source.prepare("SELECT * FROM conversations, entries, changes, search_due").is_ok();
     Ok(is_listed.then_some(source))
 }
 
@@ -133,7 +148,7 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn remove(path: &Path) -> io::Result<()> {
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
     journals(path).iter().try_for_each(|journal| remove_if_there(journal))?;
     remove_if_there(path)
 }

@@ -2,12 +2,12 @@
 
 use docket_protocol::{ConversationId, Timestamp};
 
-use crate::{Result, Store};
+use crate::{Result, Store, search};
 
 const NOT_SENT: &str = "state IN ('proposed', 'approved', 'queued', 'stale', 'sending')";
 
 /// What has expired before `?1`, each as the end of a query. Conversations come first, which frees their changes.
-fn expired() -> [String; 4] {
+fn expired() -> [String; 6] {
     let unsettled = format!("({NOT_SENT} OR state = 'unknown' OR state = 'mismatch' AND NOT dismissed)");
     [
         // One with no entry yet is being started.
@@ -23,7 +23,9 @@ fn expired() -> [String; 4] {
                  AND later.connection = changes.connection AND later.proposed_at <= changes.sent_at)"
         ),
         "FROM records WHERE read_at < ?1".to_owned(),
+        "FROM briefings WHERE at < ?1".to_owned(),
         "FROM instruction_versions WHERE at < ?1".to_owned(),
+        "FROM unsent_attachments WHERE at < ?1".to_owned(),
     ]
 }
 
@@ -47,12 +49,10 @@ impl Store {
             for rows in &others {
                 db.execute(&format!("DELETE {rows}"), [cutoff.0])?;
             }
+            search::erase_deleted(db)?;
             Ok(gone)
         })?;
-        // Until then the old pages are still in the file or its journal. If it fails, closing the store does it.
-        if let Some(open) = &*self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner) {
-            open.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").ok();
-        }
+        self.empty_journal();
         Ok(gone)
     }
 }

@@ -43,25 +43,6 @@ async fn one_click_opens_the_practice_workspace_and_its_data_lasts_until_reset()
     window.sees("Nothing has been sent").await;
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn a_conversation_is_renamed_and_deleted() {
-    let desktop = Desktop::start().await;
-    let window = Window::open(&desktop, &[]).await;
-    window.click("Try the practice workspace").await;
-    window.ask("Hello there").await;
-
-    window.click("Options for Hello there").await;
-    window.click("Rename").await;
-    window.fill("Title", "A greeting").await;
-    window.click("Rename").await;
-    window.click("Options for A greeting").await;
-    window.click("Delete").await;
-    window.sees("Delete “A greeting”?").await;
-    window.click("Delete").await;
-    window.sees("Your conversations will be listed here.").await;
-    window.sees_no("Hello there").await;
-}
-
 pub async fn practising(desktop: &Desktop, starter: &str) -> Window {
     let window = Window::open(desktop, &[]).await;
     window.click("Try the practice workspace").await;

@@ -31,8 +31,8 @@
   const history = new History();
   onMount(() => pending.listen((changes) => history.put(changes)));
 
-  let filtering = $state(false);
-  let filter = $state({ ...NO_FILTER });
+  let filtering = $state(workspace.changesText !== "");
+  let filter = $state({ ...NO_FILTER, text: workspace.changesText });
   const filtered = $derived(isSet(filter));
   const now = clock(60_000);
   const today = $derived(midnight(now()));

@@ -1,6 +1,7 @@
 <!-- The changes of one review: waiting in their conversation, or sent and open to be undone together. -->
 <script lang="ts">
   import { engine } from "../backend";
+  import { openReview } from "../conversation/branches";
   import { Undo } from "../icons";
   import { m } from "../messages";
   import LongList from "../parts/LongList.svelte";
@@ -66,7 +67,7 @@
   {/snippet}
   {#snippet buttons()}
     {#if waits}
-      <button type="button" class="button" onclick={() => workspace.show(first.conversation)}>
+      <button type="button" class="button" onclick={() => openReview(workspace, first.conversation, first.sheet)}>
         {m.changes.openReview}
       </button>
     {:else if group.some(canUndo)}
@@ -77,7 +78,7 @@
     {#if open}
       {#await countCancelled(sheet) then cancelled}
         {#if cancelled > 0}
-          <p>{m.review.notSent(cancelled)}</p>
+          <p>{m.rest.notSent(cancelled)}</p>
         {/if}
       {/await}
       <div class="card">

@@ -1,16 +1,18 @@
 <script lang="ts">
-  import { ScrollText, TriangleAlert } from "../icons";
+  import { FileCode, RefreshCw, ScrollText, TriangleAlert } from "../icons";
   import { m } from "../messages";
   import CopyButton from "../parts/CopyButton.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
+  import IconButton from "../parts/IconButton.svelte";
   import Pill from "../parts/Pill.svelte";
   import type { Source, Usage } from "../protocol.gen";
   import Prose from "./Prose.svelte";
+  import { richText } from "./richText";
   import type { Answer } from "./rows";
   import Sources from "./Sources.svelte";
 
-  type Props = { answer: Answer; blocks: string[]; reasoning: string[]; usage: Usage | null };
-  const { answer, blocks, reasoning, usage }: Props = $props();
+  type Props = { answer: Answer; blocks: string[]; reasoning: string[]; usage: Usage | null; onretry?: () => unknown };
+  const { answer, blocks, reasoning, usage, onretry }: Props = $props();
   const sources = $derived(answer.sources);
   let opened = $state.raw<Source | null>(null);
   const finished = $derived(answer.state !== "streaming");
@@ -32,7 +34,13 @@
     {/if}
     {#if finished}
       <footer class={["row quiet", { aside }]}>
-        <CopyButton label={m.conversation.copyAnswer} text={answer.markdown} />
+        <div class="tools">
+          <CopyButton label={m.copy.rich} text={() => richText(blocks)} />
+          {#if !aside}
+            <CopyButton label={m.copy.markdown} text={answer.markdown} icon={FileCode} />
+            <IconButton icon={RefreshCw} label={m.branches.retry} disabled={!onretry} onclick={onretry} />
+          {/if}
+        </div>
         {#if answer.scripted && !aside}
           <span class="row"><ScrollText />{m.conversation.scripted}</span>
         {/if}
@@ -62,8 +70,17 @@
 
   footer {
     --icon: 14px;
+    flex-wrap: wrap;
     margin: 4px 0 0 -7px;
     font-size: 12px;
+  }
+
+  .tools {
+    display: flex;
+  }
+
+  .tools :global(:disabled) {
+    opacity: 0.4;
   }
 
   footer .row {

@@ -1,17 +1,19 @@
 <script lang="ts">
   import { DropdownMenu } from "bits-ui";
   import { engine } from "../backend";
-  import { Pencil, Trash } from "../icons";
+  import { Pencil } from "../icons";
   import { m } from "../messages";
-  import { confirm } from "../parts/Confirm.svelte";
   import Menu from "../parts/Menu.svelte";
   import Modal from "../parts/Modal.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TextField from "../parts/TextField.svelte";
   import { Task } from "../parts/task.svelte";
   import type { ConversationSummary } from "../protocol.gen";
+  import { useWorkspace } from "../shell/workspace.svelte";
+  import { actionsOn } from "./actions";
 
   const { summary }: { summary: ConversationSummary } = $props();
+  const workspace = useWorkspace();
 
   let renaming = $state.raw<Task | null>(null);
   let title = $state("");
@@ -28,19 +30,13 @@
       renaming = null;
     });
   }
-
-  async function remove() {
-    const conversation = summary.id;
-    const { deleteTitle, deleteText: text, delete: action } = m.conversation;
-    if (await confirm({ title: deleteTitle(summary.title), text, action })) {
-      await engine("delete_conversation", { conversation });
-    }
-  }
 </script>
 
 <Menu label={m.common.optionsFor(summary.title)}>
   <DropdownMenu.Item onSelect={startRenaming}><Pencil />{m.conversation.rename}</DropdownMenu.Item>
-  <DropdownMenu.Item data-tone="wrong" onSelect={remove}><Trash />{m.conversation.delete}</DropdownMenu.Item>
+  {#each actionsOn(workspace, summary) as { icon: Icon, word, run, tone } (word)}
+    <DropdownMenu.Item data-tone={tone} onSelect={run}><Icon />{word}</DropdownMenu.Item>
+  {/each}
 </Menu>
 
 {#if renaming}

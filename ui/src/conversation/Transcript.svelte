@@ -1,12 +1,17 @@
 <script lang="ts">
-  import Attachments from "../composer/Attachments.svelte";
+  import { tick, untrack } from "svelte";
   import { m } from "../messages";
   import Feed from "../parts/Feed.svelte";
+  import type { EntryId } from "../protocol.gen";
+  import { turnEnds } from "../records/turnEnds";
   import { isRunning, useWorkspace } from "../shell/workspace.svelte";
+  import TableRow from "../tables/TableRow.svelte";
   import AnswerRow from "./AnswerRow.svelte";
+  import { resend } from "./branches";
   import CallsRow from "./CallsRow.svelte";
-  import type { Conversation } from "./conversation.svelte";
+  import type { Conversation, Sought } from "./conversation.svelte";
   import DenialCard from "./DenialCard.svelte";
+  import Message from "./Message.svelte";
   import NoticeRow from "./NoticeRow.svelte";
   import PicturesRow from "./PicturesRow.svelte";
   import Progress from "./Progress.svelte";
@@ -14,7 +19,7 @@
   import ReceiptCard from "./ReceiptCard.svelte";
   import ResultCard from "./ResultCard.svelte";
   import ReviewCard from "./ReviewCard.svelte";
-  import { type Row, toRows } from "./rows";
+  import { firstRowOf, type Row, toRows } from "./rows";
   import SpeakerRow from "./SpeakerRow.svelte";
 
   /** `onanswered`: the person has answered a card, whose buttons have gone and taken the focus with them. */
@@ -22,16 +27,46 @@
   const workspace = useWorkspace();
 
   const rows = $derived(toRows(conversation.items ?? []));
+  const ends = $derived(turnEnds(conversation.items ?? [], rows));
   const latest = $derived(conversation.items?.findLast(({ body }) => body.type === "answer")?.body);
   let feed: Feed<Row>;
 
   export function follow() {
+    marked = null;
     feed.follow();
   }
 
   function answered() {
+    marked = null;
     feed?.follow();
     onanswered();
+  }
+
+  async function sendAgain(message: EntryId, text: string | null) {
+    const sent = await resend(workspace, conversation.id, message, text);
+    if (sent) answered();
+    return sent;
+  }
+
+  /** The row that a search, or an arrow between branches, has led to. */
+  let marked = $state.raw<(Sought & { key: string }) | null>(null);
+
+  $effect(() => {
+    const { found } = conversation;
+    if (!found) return;
+    untrack(() => {
+      const key = firstRowOf(rows, found.entry)?.key;
+      conversation.found = null;
+      marked = key ? { ...found, key } : null;
+      if (key) feed.drawAround(key);
+    });
+  });
+
+  async function arrive(mark: HTMLElement, step: Sought["step"]) {
+    await tick();
+    mark.scrollIntoView();
+    const arrow = step && mark.nextElementSibling?.querySelector<HTMLElement>(`[data-step="${step}"]`);
+    (arrow || mark).focus({ preventScroll: true });
   }
 </script>
 
@@ -40,13 +75,17 @@
     <div class="transcript">
       <div class="rows" role="log" aria-busy={isRunning(workspace.turn)}>
         {#each shown as row (row.key)}
+          {#if marked?.key === row.key}
+            {#key marked}
+              <span
+                class={["mark", { lit: !marked.step }]}
+                tabindex="-1"
+                {@attach (mark: HTMLElement) => void arrive(mark, marked?.step)}
+              ></span>
+            {/key}
+          {/if}
           {#if row.type === "message"}
-            <article class="message" aria-label={m.conversation.you}>
-              {#if row.text}
-                <p dir="auto">{row.text}</p>
-              {/if}
-              <Attachments attachments={row.attachments} />
-            </article>
+            <Message conversation={conversation.id} {row} onresend={(text) => sendAgain(row.id, text)} />
           {:else if row.type === "speaker"}
             <SpeakerRow model={row.model} remote={row.remote} />
           {:else if row.type === "answer"}
@@ -55,6 +94,7 @@
               blocks={conversation.blocks(row.item)}
               reasoning={conversation.blocks(row.item, "reasoning")}
               usage={row.usage}
+              onretry={isRunning(workspace.turn) ? undefined : () => row.message && sendAgain(row.message, null)}
             />
           {:else if row.type === "calls"}
             <CallsRow conversation={conversation.id} calls={row.calls} />
@@ -70,6 +110,8 @@
             />
           {:else if row.type === "result"}
             <ResultCard conversation={conversation.id} call={row.call} />
+          {:else if row.type === "table"}
+            <TableRow conversation={conversation.id} call={row.call} />
           {:else if row.type === "pictures"}
             <PicturesRow conversation={conversation.id} call={row.call} />
           {:else if row.type === "receipt"}
@@ -82,6 +124,12 @@
               notice={row.notice}
               current={row.last && workspace.turn.type === "idle"}
             />
+          {/if}
+          {const end = $derived(ends.get(row.key))}
+          {#if end && (!end.isLast || workspace.turn.type === "idle")}
+            {#await import("../records/TurnRecords.svelte") then { default: TurnRecords }}
+              <TurnRecords conversation={conversation.id} {end} />
+            {/await}
           {/if}
         {/each}
       </div>
@@ -101,20 +149,23 @@
     margin-top: 10px;
   }
 
-  .rows > .message {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 6px;
-    width: fit-content;
-    max-width: 85%;
-    margin: 12px 0 0 auto;
-    padding: 9px 15px;
-    border-radius: var(--radius-large);
-    background: var(--wash);
-    font-size: 15px;
+  .rows > .mark {
+    display: block;
+    margin: 0;
+    outline: none;
+    scroll-margin-top: 80px;
   }
 
-  .message p {
-    white-space: pre-wrap;
+  .lit + :global(*) {
+    border-radius: var(--radius);
+    animation: lit 3s ease-in;
+  }
+
+  @keyframes lit {
+    0%,
+    50% {
+      background: var(--waiting-tint);
+      box-shadow: 0 0 0 6px var(--waiting-tint);
+    }
   }
 </style>

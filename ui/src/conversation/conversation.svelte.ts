@@ -2,10 +2,22 @@ import { SvelteMap } from "svelte/reactivity";
 import { engine } from "../backend";
 import { Batch } from "../parts/batch";
 import { Task } from "../parts/task.svelte";
-import type { AnswerPart, CallView, ChangeId, ChangeView, ConversationId, EntryId, Event, Item } from "../protocol.gen";
+import type {
+  AnswerPart,
+  CallView,
+  ChangeId,
+  ChangeView,
+  ConversationId,
+  EntryId,
+  Event,
+  Item,
+  Page,
+} from "../protocol.gen";
 
-type Change = Extract<Event, { type: "item" | "call" | "streamed" }>;
+type Change = Extract<Event, { type: "item" | "call" | "streamed" | "branch" }>;
 type Called = Extract<Event, { type: "call" }>;
+/** An entry to bring into sight. `step` is the arrow between branches that led to it. */
+export type Sought = { entry: EntryId; step?: -1 | 1 };
 type Parts = Record<AnswerPart, string[]>;
 
 /** The items of the conversation on screen, kept up to date from events. */
@@ -18,6 +30,10 @@ export class Conversation {
   #readingEarlier: Promise<void> | null = null;
   /** Reads the turns before `items`. It is missing if there are none. */
   readonly readEarlier = $derived(this.#earlier ? () => this.#readEarlierOnce() : undefined);
+
+  /** What was sought, from when it is among `items` until it is on screen. */
+  found = $state.raw<Sought | null>(null);
+  #sought: Sought | null = null;
 
   /** The blocks of streaming answers, apart from `items` so that a stream redraws nothing but itself. */
   readonly #drawn = new SvelteMap<EntryId, Parts>();
@@ -36,28 +52,55 @@ export class Conversation {
       const { items, earlier } = await engine("open_conversation", { conversation: this.id });
       [this.items, this.#earlier] = [items, earlier];
       for (const change of this.#missed.splice(0)) this.apply(change);
+      await this.#seek();
     });
   }
 
-  #readEarlierOnce() {
-    this.#readingEarlier ??= this.#readPage().finally(() => {
+  /** Shows an entry, on whichever page it is. One on another branch is found when that branch comes. */
+  async reveal(sought: Sought, onOtherBranch: boolean) {
+    this.#sought = sought;
+    await (onOtherBranch ? engine("show_branch", { conversation: this.id, entry: sought.entry }) : this.#seek());
+  }
+
+  async #seek() {
+    const sought = this.#sought;
+    if (!sought || !this.items) return;
+    await this.#readingEarlier;
+    if (this.#earlier && this.#earlier >= sought.entry) await this.#readEarlierOnce(sought.entry);
+    if (this.#sought === sought && this.items.some(({ id }) => id === sought.entry)) {
+      [this.found, this.#sought] = [sought, null];
+    }
+  }
+
+  #readEarlierOnce(backTo = Infinity) {
+    this.#readingEarlier ??= this.#readPages(backTo).finally(() => {
       this.#readingEarlier = null;
       for (const change of this.#missed.splice(0)) this.apply(change);
     });
     return this.#readingEarlier;
   }
 
-  async #readPage() {
-    if (!this.#earlier) return;
-    const { items, earlier } = await engine("earlier_turns", { conversation: this.id, up_to: this.#earlier });
-    [this.items, this.#earlier] = [[...items, ...(this.items ?? [])], earlier];
+  /** One at least. */
+  async #readPages(backTo: EntryId) {
+    const pages: Item[][] = [];
+    let earlier = this.#earlier;
+    while (earlier && (pages.length === 0 || earlier >= backTo)) {
+      const page: Page = await engine("earlier_turns", { conversation: this.id, up_to: earlier });
+      pages.unshift(page.items);
+      earlier = page.earlier;
+    }
+    [this.items, this.#earlier] = [[...pages.flat(), ...(this.items ?? [])], earlier];
   }
 
   apply(change: Change) {
     if (!this.items || this.#readingEarlier) this.#missed.push(change);
     else if (change.type === "call") this.#called.add(`${change.entry} ${change.call.id}`, change);
     else if (change.type === "streamed") this.#grow(this.items, change);
-    else {
+    else if (change.type === "branch") {
+      this.flush();
+      [this.items, this.#earlier] = [change.page.items, change.page.earlier];
+      this.#seek();
+    } else {
       this.flush();
       this.#put(this.items, change.item);
     }

@@ -4,6 +4,7 @@ import type {
   CallView,
   ChangeView,
   Denial,
+  EntryId,
   Item,
   ItemBody,
   Notice,
@@ -11,19 +12,23 @@ import type {
   Timestamp,
   Usage,
 } from "../protocol.gen";
+import { listsUnder } from "../tables/place";
 
 export type Answer = Extract<ItemBody, { type: "answer" }>;
+export type MessageRow = Extract<Row, { type: "message" }>;
 export type Write = CallView & { change: ChangeView };
 
-export type Row = { key: string } & (
-  | { type: "message"; text: string; attachments: Attachment[] }
+export type Row = { key: string } & /** One that is `direct` stands for a button, and cannot be sent again. */
+(
+  | { type: "message"; id: EntryId; text: string; attachments: Attachment[]; branches: EntryId[]; direct: boolean }
   | { type: "speaker"; model: string; remote: boolean }
-  /** `usage` is that of the whole turn so far. */
-  | { type: "answer"; item: Item; answer: Answer; usage: Usage | null }
+  /** `usage` is that of the whole turn so far, which began with `message`. */
+  | { type: "answer"; item: Item; answer: Answer; usage: Usage | null; message: EntryId | null }
   | { type: "calls"; calls: CallView[] }
   | { type: "read"; call: CallView }
   | { type: "result"; call: CallView }
   | { type: "review"; at: Timestamp; writes: Write[]; remarks: string[] }
+  | { type: "table"; call: CallView }
   | { type: "pictures"; call: CallView }
   | { type: "receipt"; call: CallView; receipt: Receipt }
   | { type: "denial"; call: CallView; denial: Denial }
@@ -36,17 +41,25 @@ export const titleOf = ({ service, tool, title }: CallView) => (service === null
 const isWrite = (call: CallView): call is Write => call.change !== null;
 const waitsToRead = ({ state }: CallView) => state === "unconfirmed" || state === "unapproved";
 
+/** A row's key starts with its type and its item's id. */
+export const firstRowOf = (rows: Row[], entry: EntryId) => rows.find(({ key }) => Number(key.split(" ")[1]) >= entry);
+
 /** Lays a conversation out. Reads with nothing else between them share a row, across answers too. */
 export function toRows(items: Item[]): Row[] {
   const rows: Row[] = [];
   let model: string | undefined;
   let usage: Usage | null = null;
+  let steps: Answer[] = [];
+  let message: MessageRow | undefined;
   for (const item of items) {
     const { id, body } = item;
     const key = `${body.type} ${id}`;
     if (body.type === "message") {
-      rows.push({ key, type: "message", text: body.text, attachments: body.attachments });
+      const { text, attachments } = body;
+      message = { key, type: "message", id, text, attachments, branches: item.branches ?? [], direct: false };
+      rows.push(message);
       usage = null;
+      steps = [];
       continue;
     }
     if (body.type === "notice") {
@@ -55,6 +68,7 @@ export function toRows(items: Item[]): Row[] {
     }
 
     if (body.direct) {
+      if (message) message.direct = true;
       addCalls(rows, item, body);
       continue;
     }
@@ -69,9 +83,11 @@ export function toRows(items: Item[]): Row[] {
     // A remote agent writes its answer from the calls that it has made. A model's calls follow its words.
     if (remote) addCalls(rows, item, body);
     if (blocks.length > 0 || reasoning.length > 0 || state === "streaming") {
-      rows.push({ key, type: "answer", item, answer: body, usage });
+      rows.push({ key, type: "answer", item, answer: body, usage, message: message?.id ?? null });
     }
     if (!remote) addCalls(rows, item, body);
+    for (const call of listsUnder(body, steps)) rows.push({ key: `table ${id} ${call.id}`, type: "table", call });
+    steps.push(body);
   }
   return rows;
 }
@@ -79,17 +95,20 @@ export function toRows(items: Item[]): Row[] {
 function addCalls(rows: Row[], { id, at }: Item, { calls, direct, remarks }: Answer) {
   const key = (type: Row["type"], call?: CallView) => `${type} ${id} ${call?.id ?? ""}`;
 
-  const reads = calls.filter((call) => !isWrite(call) && !waitsToRead(call));
+  const reads = calls.filter((call) => !isWrite(call) && !waitsToRead(call) && call.state !== "preparing");
   const addPictures = (from: CallView[]) => {
     for (const call of from) if (call.pictures > 0) rows.push({ key: key("pictures", call), type: "pictures", call });
   };
   if (direct) {
-    for (const call of reads) if (!call.denial) rows.push({ key: key("result", call), type: "result", call });
+    for (const call of reads.filter(({ denial }) => !denial)) {
+      rows.push({ key: key("result", call), type: call.table ? "table" : "result", call });
+    }
   } else {
     const before = rows.at(-1);
     if (before?.type === "calls") before.calls.push(...reads);
     else if (reads.length > 0) rows.push({ key: key("calls"), type: "calls", calls: reads });
     addPictures(reads);
+    for (const call of reads) if (call.table?.made) rows.push({ key: key("table", call), type: "table", call });
   }
   for (const call of calls.filter(waitsToRead)) rows.push({ key: key("read", call), type: "read", call });
 

@@ -36,11 +36,29 @@
   });
   const hasEarlier = $derived(first > 0 || readEarlier !== undefined);
 
+  /** Set while the rows after it are left undrawn, so that going to an early row costs no more than a page. */
+  let lastKey = $state<string>();
+  const end = $derived((lastKey !== undefined && rows.findLastIndex(({ key }) => key === lastKey) + 1) || rows.length);
+  const hasLater = $derived(end < rows.length);
+
   $effect.pre(() => {
+    if (hasLater) follower.following = false;
     if (follower.following && rows.length - first > 3 * page) firstKey = keyBefore(rows.length);
   });
 
+  export function drawAround(key: string) {
+    const place = rows.findIndex((row) => row.key === key);
+    [firstKey, lastKey] = [keyBefore(place + Math.floor(page / 2)), rows[place + page]?.key];
+    follower.following = false;
+  }
+
+  function showLater() {
+    lastKey = rows[end + page]?.key;
+    follower.following = false;
+  }
+
   export function follow() {
+    if (lastKey !== undefined) [firstKey, lastKey] = [keyBefore(rows.length), undefined];
     follower.follow(view);
   }
 
@@ -71,6 +89,7 @@
     follower.scrolled(view);
     placeArrow();
     if (hasEarlier && !follower.following && view.scrollTop < view.clientHeight / 2) showEarlier();
+    if (hasLater && view.scrollHeight - view.scrollTop < view.clientHeight * 1.5) showLater();
   }
 
   let held: Element | null = null;
@@ -120,7 +139,10 @@
             <button type="button" class="button plain small" onclick={showEarlier}>{m.conversation.earlier}</button>
           </p>
         {/if}
-        {@render children(rows.slice(first))}
+        {@render children(rows.slice(first, end))}
+        {#if hasLater}
+          <p><button type="button" class="button plain small" onclick={showLater}>{m.branches.later}</button></p>
+        {/if}
       </div>
     </div>
   </section>

@@ -7,6 +7,7 @@
   import type { Folder } from "../protocol.gen";
   import { app } from "../shell/app.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import Backup from "./Backup.svelte";
 
   const workspace = useWorkspace();
 
@@ -66,6 +67,7 @@
     </li>
   {/if}
 </ul>
+<Backup />
 
 <style>
   li {

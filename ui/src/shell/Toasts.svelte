@@ -3,6 +3,7 @@
   import Busy from "../parts/Busy.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { app } from "./app.svelte";
+  import DoneToast from "./DoneToast.svelte";
   import UpdateNote from "./UpdateNote.svelte";
 </script>
 
@@ -17,6 +18,11 @@
   {#each app.problems as problem (problem)}
     <div class="toast"><ProblemNote {problem} ondismiss={() => app.dismiss(problem)} /></div>
   {/each}
+  {#if app.workspace}
+    {#each app.workspace.doings.all as done (done)}
+      <DoneToast doings={app.workspace.doings} {done} />
+    {/each}
+  {/if}
   <UpdateNote />
 </div>
 

@@ -10,11 +10,13 @@ import type { m } from "../messages";
 import { isRemoteAgent } from "../models/kinds";
 import { Task } from "../parts/task.svelte";
 import type {
+  Attachment,
   ConversationId,
   ConversationSummary,
   Event,
   OpenWorkspace,
   RecordId,
+  Restored,
   Turn,
   WorkspaceView,
 } from "../protocol.gen";
@@ -23,10 +25,17 @@ import { BadDay } from "../records/badDay.svelte";
 import { Records } from "../records/records.svelte";
 import { signalIsBack, signalIsGone } from "../records/signal";
 import { Access } from "./access.svelte";
+import { Doings } from "./doings.svelte";
 
 export type Section = keyof typeof m.settings.sections;
-/** Where Settings opens: on a section, at a connection, with the form that adds one, or after a reset. */
-export type SettingsPlace = { section: Section; connection?: string; adding?: boolean; wasReset?: boolean };
+/** Where Settings opens: on a section, at a connection, with the form that adds one, or after a reset or a restore. */
+export type SettingsPlace = {
+  section: Section;
+  connection?: string;
+  adding?: boolean;
+  wasReset?: boolean;
+  restored?: Restored;
+};
 
 export const isRunning = ({ type }: Turn) => type !== "idle" && type !== "waiting";
 
@@ -39,6 +48,7 @@ const NOT_LOADED: WorkspaceView = {
   connections: [],
   services: [],
   skills: [],
+  operator: null,
   policy: null,
   problems: [],
 };
@@ -54,6 +64,7 @@ export class Workspace {
   readonly records = new Records();
   readonly badDay = new BadDay((hasSignal) => (hasSignal ? signalIsBack : signalIsGone)(this.view.connections));
   readonly pending = new Pending();
+  readonly doings = new Doings();
   readonly ticks = new Ticks();
   /** The messages of the banners that the person has closed. */
   readonly dismissed = new SvelteSet<string>();
@@ -64,9 +75,12 @@ export class Workspace {
   /** `null` is the new conversation, which does not exist until its first message. */
   conversation = $state.raw<Conversation | null>(null);
   settings = $state<SettingsPlace | null>(null);
-  /** The Records screen, on its list or on one record. */
-  inRecords = $state.raw<{ record: RecordId | null } | null>(null);
+  /** The Records screen, on its list, on one record or on the briefing. */
+  inRecords = $state.raw<{ record: RecordId | "today" | null } | null>(null);
   inChanges = $state(false);
+  /** What the Changes screen is filtered by as it opens. */
+  changesText = $state("");
+  inPalette = $state(false);
   drawer = $state<"sidebar" | "panel" | null>(null);
   /** Its ids now stand for other things, in another workspace. */
   isClosed = false;
@@ -125,10 +139,19 @@ export class Workspace {
         this.drafts.forget(event.conversation);
         if (this.conversation?.id === event.conversation) this.conversation = null;
         break;
+      case "file": {
+        const shown = this.conversation?.id ?? null;
+        if (this.drafts.readings.apply(event, shown)) this.show(shown);
+        break;
+      }
+      case "dragging":
+        this.drafts.readings.dragging = event.over;
+        break;
       case "change":
         this.pending.apply(event.change);
         this.records.mayHaveChanged();
         break;
+      case "branch":
       case "item":
       case "call":
       case "streamed":
@@ -145,17 +168,23 @@ export class Workspace {
     this.#select(id);
   }
 
-  showRecords(record: RecordId | null = null) {
+  showRecords(record: RecordId | "today" | null = null) {
     this.settings = null;
     this.inRecords = { record };
     this.inChanges = false;
     this.drawer = null;
   }
 
-  showChanges() {
+  showChanges(text = "") {
+    this.changesText = text;
     this.settings = null;
     this.inRecords = null;
     this.inChanges = true;
+    this.drawer = null;
+  }
+
+  search() {
+    this.inPalette = true;
     this.drawer = null;
   }
 
@@ -167,7 +196,9 @@ export class Workspace {
   /** Sends a starter prompt, or else the draft. */
   async send(starter?: string) {
     const from = this.conversation;
-    const id = await this.drafts.send(from?.id ?? null, starter);
+    const sample = this.view.starters.find(({ prompt }) => prompt === starter)?.attachment;
+    const attached: Attachment[] = sample ? [{ name: sample.name, body: { type: "text", text: sample.text } }] : [];
+    const id = await this.drafts.send(from?.id ?? null, starter, attached);
     if (this.conversation === from) this.#select(id);
   }
 

@@ -1,15 +1,25 @@
 <script lang="ts">
   import { Virtualizer } from "virtua/svelte";
   import ConversationMenu from "../conversation/ConversationMenu.svelte";
-  import { Eye, Spinner } from "../icons";
+  import { number } from "../format";
+  import { Archive, ChevronDown, ChevronRight, Eye, Spinner } from "../icons";
   import { m } from "../messages";
   import { clock } from "../parts/clock";
+  import type { Shelf } from "../protocol.gen";
   import { isRunning, useWorkspace } from "../shell/workspace.svelte";
   import { byDay } from "./days";
 
   const workspace = useWorkspace();
   const now = clock(60_000);
-  const lines = $derived(byDay(workspace.conversations, now()));
+  const on = (wanted: Shelf) => workspace.conversations.filter(({ shelf }) => shelf === wanted);
+  const pinned = $derived(on("pinned"));
+  const archived = $derived(on("archived"));
+  let archiveOpen = $state(false);
+  const lines = $derived([
+    ...(pinned.length > 0 ? ["pinned" as const, ...pinned] : []),
+    ...byDay(on("recent"), now()),
+    ...(archived.length > 0 ? ["archived" as const, ...(archiveOpen ? archived : [])] : []),
+  ]);
 </script>
 
 <section aria-label={m.sidebar.conversations}>
@@ -18,8 +28,24 @@
   {/if}
   <Virtualizer data={lines} getKey={(line) => (typeof line === "string" ? line : line.id)}>
     {#snippet children(line)}
-      {#if typeof line === "string"}
-        <h2 class="caption">{m.sidebar.days[line]}</h2>
+      {#if line === "archived"}
+        <div class="archive">
+          <button
+            type="button"
+            class="entry quiet"
+            aria-expanded={archiveOpen}
+            onclick={() => (archiveOpen = !archiveOpen)}
+          >
+            <Archive /><span class="grow">{m.shelves.archived}</span>{number(archived.length)}
+            {#if archiveOpen}
+              <ChevronDown />
+            {:else}
+              <ChevronRight />
+            {/if}
+          </button>
+        </div>
+      {:else if typeof line === "string"}
+        <h2 class="caption">{line === "pinned" ? m.shelves.pinned : m.sidebar.days[line]}</h2>
       {:else}
         <div class="line">
           <button
@@ -58,6 +84,11 @@
     padding: 17px 11px 6px;
   }
 
+  .archive {
+    --icon: 14px;
+    padding-top: 10px;
+  }
+
   .line {
     position: relative;
     padding-bottom: 1px;
@@ -92,7 +123,7 @@
   }
 
   @media (any-pointer: coarse) {
-    .entry {
+    .line .entry {
       padding-right: calc(var(--target-small) + 8px);
     }
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import ChangesEntry from "../changes/ChangesEntry.svelte";
-  import { Clock, CloudLightning, Files, Settings, SquarePen } from "../icons";
+  import { CalendarCheck, Clock, CloudLightning, Files, Search, Settings, SquarePen } from "../icons";
   import { m } from "../messages";
   import { useWorkspace } from "../shell/workspace.svelte";
   import ConversationList from "./ConversationList.svelte";
@@ -8,6 +8,8 @@
   import Switcher from "./Switcher.svelte";
 
   const workspace = useWorkspace();
+  const isMac = navigator.userAgent.includes("Macintosh");
+  const inToday = $derived(workspace.inRecords?.record === "today");
 
   function practise() {
     workspace.drawer = null;
@@ -21,11 +23,30 @@
     <button type="button" class="entry" onclick={() => workspace.show(null)}>
       <SquarePen />{m.sidebar.newConversation}
     </button>
+    {#if workspace.view.operator}
+      <button
+        type="button"
+        class="entry"
+        aria-current={inToday && !workspace.settings ? "page" : undefined}
+        onclick={() => workspace.showRecords("today")}
+      >
+        <CalendarCheck />{m.today.title}
+      </button>
+    {/if}
+    <button
+      type="button"
+      class="entry"
+      aria-keyshortcuts={isMac ? "Meta+K" : "Control+K"}
+      onclick={() => workspace.search()}
+    >
+      <Search /><span class="grow">{m.search.title}</span>
+      <kbd class="caption" aria-hidden="true">{m.search.keys(isMac)}</kbd>
+    </button>
     <ChangesEntry />
     <button
       type="button"
       class="entry"
-      aria-current={workspace.inRecords && !workspace.settings ? "page" : undefined}
+      aria-current={workspace.inRecords && !inToday && !workspace.settings ? "page" : undefined}
       onclick={() => workspace.showRecords()}
     >
       <Files />{m.records.title}
@@ -76,6 +97,11 @@
 
   .top > :global(:first-child) {
     margin-bottom: 8px;
+  }
+
+  kbd {
+    font-family: inherit;
+    font-weight: 400;
   }
 
   .bottom {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use docket_protocol::*;
-use docket_store::Log;
+use docket_store::{Log, StoreError};
 
 use crate::{Engine, view};
 
@@ -48,21 +48,27 @@ pub(super) fn on_its_way(log: &Log) -> Option<&Change> {
     })
 }
 
-/// Providers reuse ids from one answer to the next, and the log finds a call by its id.
-pub(super) fn give_unique_ids(log: &Log, calls: &mut [ToolCall]) {
-    let earlier = log.answers().flat_map(|(_, answer)| &answer.calls);
-    let mut taken: HashSet<String> = earlier.map(|call| call.id.clone()).collect();
-    let mut number = 0;
-    for call in calls {
-        number = number.max(taken.len());
-        while !taken.insert(call.id.clone()) {
-            call.id = format!("call_{number}");
-            number += 1;
-        }
-    }
-}
-
 impl Engine {
+    /// Providers reuse ids from one answer to the next, and a call is found by its id, on whichever branch.
+    pub(super) fn give_unique_ids(
+        &self,
+        conversation: ConversationId,
+        log: &Log,
+        calls: &mut [ToolCall],
+    ) -> Result<(), Problem> {
+        let earlier = log.answers().flat_map(|(_, answer)| &answer.calls);
+        let mut taken: HashSet<String> = earlier.map(|call| call.id.clone()).collect();
+        let mut number = 0;
+        for call in calls {
+            number = number.max(taken.len());
+            while !taken.insert(call.id.clone()) || self.0.store.last_word_on(conversation, &call.id)?.is_some() {
+                call.id = format!("call_{number}");
+                number += 1;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn record(&self, place: &Place, fate: Fate) -> Result<(), Problem> {
         let entry = self.0.store.append(place.conversation, EntryBody::Call { call: place.call.id.clone(), fate })?;
         if let EntryBody::Call { fate, .. } = &entry.body {
@@ -73,7 +79,10 @@ impl Engine {
 
     /// The answer whose calls the conversation's turn is at. A change can come back to review after that has moved on.
     pub(crate) fn sheet_in_turn(&self, conversation: Option<ConversationId>) -> Result<Option<EntryId>, Problem> {
-        let turn = conversation.map(|id| self.0.store.last_turn(id)).transpose()?.unwrap_or_default();
+        let turn = match conversation.map(|id| self.0.store.last_turn(id)) {
+            None | Some(Err(StoreError::NoConversation)) => return Ok(None),
+            Some(turn) => turn?,
+        };
         Ok(turn.answers().next_back().map(|(entry, _)| entry.id))
     }
 

@@ -1,6 +1,6 @@
 //! Copying the rows that can be read, around those that cannot.
 
-use docket_protocol::{EntryBody, Tool};
+use docket_protocol::{Attachment, EntryBody, Tool};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, ErrorCode, Row, Transaction, params_from_iter};
 
@@ -13,9 +13,7 @@ const FURTHEST_SEARCH: i64 = 20_000;
 /// Gives whether every row came across.
 pub fn copy_readable(source: &Connection, target: &Transaction) -> Result<bool> {
     let mut is_whole = true;
-    let tables =
-        "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'";
-    for table in column::<String>(target, tables)? {
+    for table in tables(target)? {
         is_whole &= copy_table(source, target, &table)?;
     }
     // A number that a lost row had is not given out again.
@@ -31,11 +29,20 @@ pub fn copy_readable(source: &Connection, target: &Transaction) -> Result<bool> 
     is_whole &= keep_readable(target, "changes", changes::change)?;
     is_whole &= keep_readable(target, "entries", |row| row.get::<_, Json<EntryBody>>("body"))?;
     is_whole &= keep_readable(target, "services", |row| row.get::<_, Json<Vec<Tool>>>("tools"))?;
+    is_whole &= keep_readable(target, "unsent_attachments", |row| row.get::<_, Json<Vec<Attachment>>>("attachments"))?;
     is_whole &= keep_readable(target, "records", records::saved)?;
+    is_whole &= keep_readable(target, "briefings", crate::briefings::kept)?;
     Ok(is_whole)
 }
 
-fn column<T: rusqlite::types::FromSql>(database: &Connection, sql: &str) -> rusqlite::Result<Vec<T>> {
+/// Without the search index, which is made anew from the rows of the others.
+pub fn tables(database: &Connection) -> rusqlite::Result<Vec<String>> {
+    let sql = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
+               AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'search_*'";
+    column(database, sql)
+}
+
+pub fn column<T: rusqlite::types::FromSql>(database: &Connection, sql: &str) -> rusqlite::Result<Vec<T>> {
     database.prepare(sql)?.query_map([], |row| row.get(0))?.collect()
 }
 

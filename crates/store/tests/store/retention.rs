@@ -62,6 +62,7 @@ fn what_has_expired_is_in_no_file_any_more() {
         let mut files = std::fs::read_dir(folder.path()).unwrap().flat_map(|it| std::fs::read(it.unwrap().path()));
         files.any(|bytes| String::from_utf8_lossy(&bytes).contains("tamarind"))
     };
+    store.update_index(|_| "tamarind".into()).unwrap();
     assert!(is_on_disk());
 
     store.forget_before(LATER).unwrap();

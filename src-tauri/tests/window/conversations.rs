@@ -1,0 +1,137 @@
+//! Branches, the palette, the sidebar's shelves, and the files that a person makes of their data.
+
+use fantoccini::key::Key;
+
+use crate::practice::practising;
+use crate::window::*;
+
+async fn type_path(desktop: &Desktop, dialog: &str, name: &str) {
+    let path = desktop.path(name).display().to_string();
+    let letters: Vec<String> = path.chars().map(|letter| format!("U{:04X}", u32::from(letter))).collect();
+    let keys = ["ctrl+l", "ctrl+a"].into_iter().chain(letters.iter().map(String::as_str)).chain(["Return"]);
+    desktop.answer_dialog(dialog, &keys.collect::<Vec<_>>()).await;
+}
+
+async fn search(desktop: &Desktop, window: &Window, query: &str) {
+    desktop.press(&["ctrl+k"]);
+    window.fill("Search, or type a command", query).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_both_ways() {
+    const TURNS: usize = 60;
+    let filler = (1..TURNS).map(|turn| ModelReply::says(&format!("Answer {turn}.")));
+    let replies = [ModelReply::says("The **Café** page.")]
+        .into_iter()
+        .chain(filler)
+        .chain([ModelReply::says("A **bold** plan.")]);
+    let (desktop, model) = (Desktop::start().await, StandInModel::start(replies).without_key());
+    let window = Window::with_model(&desktop, json!({}), &model).await;
+    window.ask("Which page?").await;
+    window.sees("The Café page.").await;
+    let talk = "const [turns, done] = arguments, run = (name, input) => __TAURI_INTERNALS__.invoke('engine', {command: {name, input}});
+        const send = (turn) => turn === turns ? done() :
+            run('send', {conversation: 1, text: `Question ${turn}`, attachments: []}).then(() => send(turn + 1), () => send(turn));
+        send(1)";
+    window.page.execute_async(talk, vec![json!(TURNS)]).await.unwrap();
+    window.sees("Answer 59.").await;
+
+    search(&desktop, &window, "which").await;
+    window.sees("Messages").await;
+    window.type_keys(&format!("{}{}", Key::Down, Key::Enter)).await;
+    window.sees_no("Answer 59.").await;
+    let edit = window.find("//article[.//p='Which page?']//button[@aria-label='Edit message']").await;
+    edit.send_keys(&Key::Enter.to_string()).await.unwrap();
+    window.fill("Edited message", "Which plan?").await;
+    window.screenshot("edit-message").await;
+    window.type_keys(&Key::Enter.to_string()).await;
+    window.sees("A bold plan.").await;
+    window.sees("2 of 2").await;
+    assert_eq!(model.requests().pop().unwrap().texts("user"), ["Which plan?"]);
+
+    window.script("addEventListener('paste', (it) => { it.preventDefault(); window.pasted = ['html', 'plain'].map((kind) => it.clipboardData.getData(`text/${kind}`)) })").await;
+    for (button, html, plain) in
+        [("Copy answer", "bold</strong>", "A bold plan."), ("Copy as Markdown", "", "A **bold** plan.")]
+    {
+        window.click(button).await;
+        window.field("Message").await.click().await.unwrap();
+        let paste = async || {
+            desktop.press(&["ctrl+v"]);
+            Some(window.script("return window.pasted ?? null").await).filter(|pasted| pasted[1] == plain)
+        };
+        assert!(window.until(plain, paste).await[0].as_str().unwrap().contains(html));
+    }
+
+    search(&desktop, &window, "CAFE").await;
+    window.sees("Other branch").await;
+    window.type_keys(&Key::Enter.to_string()).await;
+    window.sees("1 of 2").await;
+    window.screenshot("found").await;
+    assert!(!window.text().await.contains("Answer 59."));
+    let in_sight = "const { top, bottom } = [...document.querySelectorAll('.prose')].find((it) => it.textContent.includes('Café')).getBoundingClientRect();
+        return top > 0 && bottom < innerHeight";
+    assert_eq!(window.script(in_sight).await, true);
+    window.click("Go to the latest").await;
+    window.sees("Answer 59.").await;
+    assert_eq!(model.requests().len(), TURNS + 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_backup() {
+    let desktop = Desktop::start().await;
+    let window = practising(&desktop, "Close a work order").await;
+    window.click("Send 1 change").await;
+    window.sees("Verified").await;
+    window.click("Try this answer again").await;
+    window.sees("1 change went out after this message").await;
+    window.screenshot("resend-warning").await;
+    window.click("Send again").await;
+    window.sees("already").await;
+    window.click("Previous branch").await;
+    window.sees("Verified").await;
+
+    window.find("//main//button[starts-with(@aria-label, 'Options for')]").await.click().await.unwrap();
+    window.click("Rename").await;
+    window.fill("Title", "Mill Lane").await;
+    window.click("Rename").await;
+    let choose = async |item: &str| {
+        window.click("Options for Mill Lane").await;
+        window.click(item).await;
+    };
+    choose("Pin").await;
+    window.sees("Pinned").await;
+    search(&desktop, &window, "work").await;
+    window.sees("Messages").await;
+    window.screenshot("palette").await;
+    window.fill("Search, or type a command", "export mark").await;
+    window.type_keys(&Key::Enter.to_string()).await;
+    type_path(&desktop, "Export the conversation", "talk").await;
+    window.sees("talk.md").await;
+    assert!(desktop.read("talk.md").starts_with("# Mill Lane\n") && desktop.read("talk.md").contains(": verified"));
+    window.click("Dismiss").await;
+
+    choose("Archive").await;
+    window.click("Archived").await;
+    window.screenshot("archive").await;
+    window.click("Dismiss").await;
+    choose("Take out of the archive").await;
+    choose("Delete").await;
+    window.sees("Your conversations will be listed here.").await;
+    window.click("Undo").await;
+    window.sees("Verified").await;
+
+    search(&desktop, &window, "back up").await;
+    window.type_keys(&Key::Enter.to_string()).await;
+    type_path(&desktop, "Back up this workspace", "friday").await;
+    window.sees("friday.docket-backup").await;
+    choose("Delete").await;
+    window.click("Settings").await;
+    window.click("Data").await;
+    window.click("Restore…").await;
+    type_path(&desktop, "Choose a backup", "friday.docket-backup").await;
+    desktop.allow("Restore this backup").await;
+    window.sees("The backup is restored.").await;
+    window.screenshot("restored").await;
+    window.click("Mill Lane").await;
+    window.sees("Verified").await;
+}

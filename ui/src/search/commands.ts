@@ -1,0 +1,44 @@
+import { shell } from "../backend";
+import { type Action, actionsOn } from "../conversation/actions";
+import { ArchiveRestore, Download, Files, History, Settings, SquarePen, SunMoon, Undo } from "../icons";
+import { m } from "../messages";
+import type { Theme } from "../protocol.gen";
+import { backUp, restore } from "../settings/backups";
+import { app } from "../shell/app.svelte";
+import type { Section, Workspace } from "../shell/workspace.svelte";
+
+/** All that the palette can do now. */
+export function commands(workspace: Workspace): Action[] {
+  const { doings, summary, view } = workspace;
+  const undoable = doings.all.findLast(({ undo }) => undo);
+  const own = summary && workspace.inConversation ? actionsOn(workspace, summary) : [];
+  const sections = Object.entries(m.settings.sections).filter(([section]) => section !== "policy" || view.policy);
+  return [
+    undoable && { icon: Undo, word: m.shelves.undoThis(undoable.text), run: () => doings.end(undoable, "undo") },
+    { icon: SquarePen, word: m.sidebar.newConversation, run: () => workspace.show(null) },
+    { icon: History, word: m.changes.title, run: () => workspace.showChanges() },
+    { icon: Files, word: m.records.title, run: () => workspace.showRecords() },
+    ...own.map((action) => ({ ...action, word: m.search.ofConversation(action.word) })),
+    ...sections.map(([section, name]) => ({
+      icon: Settings,
+      word: m.search.section(name),
+      run: () => workspace.showSettings({ section: section as Section }),
+    })),
+    ...Object.entries(m.settings.themes).map(([theme, name]) => ({
+      icon: SunMoon,
+      word: m.search.theme(name),
+      run: () => shell("set_theme", { theme: theme as Theme }),
+    })),
+    { icon: Download, word: m.search.backUp, run: () => backUp(workspace) },
+    { icon: ArchiveRestore, word: m.search.restore, run: restore },
+    !workspace.open.practice && { icon: Download, word: m.search.exportWorkspace, run: () => app.exportWorkspace() },
+  ].filter((command) => !!command);
+}
+
+const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Whether each word of the query starts one of the command's. */
+export function fits({ word }: Action, query: string): boolean {
+  const [own, typed] = [wordsOf(word), wordsOf(query)];
+  return typed.length > 0 && typed.every((start) => own.some((it) => it.startsWith(start)));
+}
