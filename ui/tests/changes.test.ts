@@ -183,5 +183,5 @@ test("a review that was stopped midway says, once opened, how many changes were 
   await opened(sent, { changes_of_sheet: () => [...sent, cancelled] });
   await click(/^2 changes/);
   await settle();
-  screen.getByText("1 change was not sent. Ask again to review the rest.");
+  screen.getByText("1 change was not sent.");
 });

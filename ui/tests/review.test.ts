@@ -322,10 +322,13 @@ test("a watched field was never seen, and stands apart from the person's own edi
   expect(headings).toEqual(["Assigned to", "Was", "Now", "Your change", "Status"]);
 });
 
-test("a review that was stopped midway says how many changes were not sent", () => {
+test("a review that was stopped midway says how many changes were not sent, and offers the rest", async () => {
+  const received = backend();
   const states = ["verified", "declined", "cancelled", "cancelled"] as const;
   review(states.map((state, id) => write(id, { state })));
-  screen.getByText("2 changes were not sent. Ask again to review the rest.");
+  screen.getByText("2 changes were not sent.");
+  await click("Review the rest");
+  expect(received).toContainEqual({ name: "finish_review", input: { change: 2, conversation: null } });
 });
 
 test("what an undo leaves alone is a warning until it is answered", async () => {

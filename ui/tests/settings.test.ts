@@ -19,10 +19,19 @@ const plain: ModelForm = {
   api_version: null,
   api: null,
   entra: null,
+  context: null,
 };
 const azure: ModelView = {
   name: "team",
-  form: { provider: "azure", endpoint: "https://a.example", model: "team", api_version: "v1", api: "responses", entra },
+  form: {
+    provider: "azure",
+    endpoint: "https://a.example",
+    model: "team",
+    api_version: "v1",
+    api: "responses",
+    entra,
+    context: 32000,
+  },
   source: "workspace",
   has_key: false,
   scripted: false,

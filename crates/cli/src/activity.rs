@@ -1,5 +1,8 @@
 //! Printing a turn as it happens, and working out how it ended.
 
+use std::io::{IsTerminal, stdout};
+
+use docket_engine::Unfolded;
 use docket_protocol::*;
 
 use crate::ledger::Ledger;
@@ -10,6 +13,8 @@ pub struct Activity {
     /// The text on stdout that still lacks its line end, and whether any came before it.
     line_open: bool,
     printed: bool,
+    /// Set on a terminal. A pipe gets the Markdown as the model wrote it.
+    unfolded: Option<Unfolded>,
     said_scripted: bool,
     said_remote: bool,
     in_remote_answer: bool,
@@ -24,6 +29,7 @@ impl Activity {
         Self {
             line_open: false,
             printed: false,
+            unfolded: stdout().is_terminal().then(Unfolded::default),
             said_scripted: false,
             said_remote: false,
             in_remote_answer: false,
@@ -40,7 +46,7 @@ impl Activity {
                 if !self.line_open && self.printed {
                     print("\n");
                 }
-                print(text);
+                print(&self.unfolded.as_mut().map_or_else(|| text.clone(), |unfolded| unfolded.push(text)));
                 (self.line_open, self.printed) = (true, true);
             }
             Event::Item { item, .. } => self.item(&item.body),
@@ -60,7 +66,7 @@ impl Activity {
             ItemBody::Message { .. } => {}
             ItemBody::Answer { state, scripted, remote, sources, .. } => {
                 if *state != AnswerState::Streaming && std::mem::take(&mut self.line_open) {
-                    print("\n");
+                    print(&(self.unfolded.as_mut().map(Unfolded::finish).unwrap_or_default() + "\n"));
                 }
                 for Source { number, passage } in sources {
                     let url = passage.url.as_deref().unwrap_or_default();
@@ -78,6 +84,10 @@ impl Activity {
             ItemBody::Notice { notice: Notice::Failed { problem } | Notice::Blocked { problem } } => {
                 self.ended = Some(report(problem));
             }
+            ItemBody::Notice { notice: Notice::Summary { complete, .. } } => tell(match complete {
+                true => "(Earlier messages were summarised to make room.)",
+                false => "(Earlier messages were left out to make room, and not all of them could be summarised.)",
+            }),
             ItemBody::Notice { notice: Notice::StepLimit { steps } } => {
                 tell(&format!("Paused after {steps} steps. To go on: docket-cli ask --continue \"Go on\""));
                 self.ended = Some(Exit::Failed);
@@ -91,7 +101,8 @@ impl Activity {
 
     fn call(&mut self, call: &CallView) {
         let verdict = match call.state {
-            CallState::Running | CallState::InReview | CallState::Unconfirmed | CallState::Unapproved => return,
+            CallState::Preparing | CallState::Running => return,
+            CallState::InReview | CallState::Unconfirmed | CallState::Unapproved => return,
             // Nothing says whether an agent's own call read or wrote.
             CallState::Done if self.in_remote_answer => "ran",
             CallState::Done => "read",

@@ -68,7 +68,7 @@ impl Engine {
     }
 
     pub(crate) fn background_caller(&self) -> Caller {
-        Caller { cancel: self.0.closing.clone(), dismiss: self.0.closing.clone(), progress: None }
+        Caller { cancel: self.0.closing.clone(), dismiss: self.0.closing.clone(), ..Caller::default() }
     }
 }
 
@@ -146,10 +146,17 @@ impl ChangeCommands for Engine {
     ) -> Result<ConversationId, Problem> {
         let changes: Vec<Change> = changes.into_iter().map(|id| self.change(id)).collect::<Result<_, _>>()?;
         let request = wording::undo_request(&changes);
-        let reversal = self.0.gate.reverse(changes, self.0.gate.pending()?, &self.background_caller()).await;
+        let caller = self.undo_caller();
+        let reversing = self.0.gate.reverse(changes, self.0.gate.pending()?, &caller);
+        let reversal = caller.cancel.run_until_cancelled(reversing).await.filter(|_| !caller.cancel.is_cancelled());
+        let reversal = reversal.ok_or_else(wording::undo_stopped)?;
+        if let Some(denial) = caller.denial.as_ref().and_then(|it| it.get()) {
+            return Err(wording::own_read_denied(denial));
+        }
         if reversal.drafts.is_empty() {
             return Err(wording::nothing_to_undo(&reversal.remains));
         }
+        let conversation = conversation.or(self.place_of_same_undo(&reversal.drafts)?);
         self.draw_up(conversation, Step { request, drafts: reversal.drafts, remarks: reversal.remains }).await
     }
 
@@ -174,7 +181,11 @@ impl ChangeCommands for Engine {
         if origin.undoes.is_some() && then.zip(now).is_some_and(|(then, now)| then.values != now.values) {
             return Err(wording::undo_overtaken());
         }
-        if let Some(Ok(arguments)) = carried_over(&first, then, now).map(|values| gate.with_values(&first, values)) {
+        if let Some((arguments, _)) = now.and_then(|now| gate.noted_again(&first, now)) {
+            again.arguments = arguments;
+        } else if let Some(Ok(arguments)) =
+            carried_over(&first, then, now).map(|values| gate.with_values(&first, values))
+        {
             again.arguments = arguments;
         }
         let drafts = vec![Draft { write: again, tracking, undoes: origin.undoes, replacement: None }];

@@ -1,17 +1,25 @@
 //! Docket without a face: commands in, events out.
 
+mod attachments;
+pub mod backup;
 mod carry_over;
 mod change_view;
 mod changes;
 mod conversations;
 mod diagnostics;
+mod field;
 mod forms;
 pub mod history;
 pub mod logbook;
+mod long_work;
 mod outbox;
 mod retention;
+mod search;
 mod services;
 mod settings;
+mod tables;
+mod titles;
+mod transcript;
 mod turn;
 mod view;
 mod wording;
@@ -27,9 +35,11 @@ use docket_store::Store;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use attachments::Incoming;
 pub use changes::Record;
 pub use diagnostics::diagnostics;
 pub use docket_auth::{Consents, Vault, is_loopback, usual_proxy};
+pub use docket_documents::Unfolded;
 pub use docket_gate::alias;
 pub use docket_workspace::{DataFolder, Policy, Variables, Workspace, handover, is_workspace};
 
@@ -65,6 +75,7 @@ struct Parts {
     gate: Gate,
     turns: Turns,
     couriers: Couriers,
+    readings: attachments::Readings,
     http: Http,
     logbook: Logbook,
     vault: Vault,
@@ -118,6 +129,18 @@ impl Engine {
         changes::dismiss(&Store::open(&data.database(&workspace.id))?, changes)
     }
 
+    /// The person's name as dispatch spells it, after setting it if one is given. It connects to nothing.
+    pub fn operator_name_in(
+        folder: &std::path::Path,
+        data: &DataFolder,
+        new: Option<&str>,
+    ) -> Result<Option<String>, Problem> {
+        let database = data.database(&Workspace::load(folder, &Variables::default())?.id);
+        let store = if new.is_some() { Store::open(&database) } else { Store::read_only(&database) }?;
+        new.map(|name| field::operator::keep_name(&store, name)).transpose()?;
+        field::operator::name(&store)
+    }
+
     fn start(options: Options, workspace: Workspace, store: Store) -> Result<Self, Problem> {
         let Options { data, environment, policy, host, vault, borrow_models_from, events, .. } = options;
         let is_practice = workspace.root == data.practice_workspace();
@@ -135,6 +158,7 @@ impl Engine {
             gate: Gate::new(connections.clone(), store.clone()),
             turns: Turns::default(),
             couriers: Couriers::default(),
+            readings: attachments::Readings::default(),
             repair_notice: store.repair_notice()?,
             logbook: Logbook::default(),
             closing: CancellationToken::new(),
@@ -147,6 +171,7 @@ impl Engine {
             host,
             events,
         }));
+        engine.delete_discarded();
         engine.recover()?;
         engine.follow_workspace();
         engine.mind_outbox()?;
@@ -165,6 +190,7 @@ impl Engine {
         self.0.connections.shutdown().await;
         // If the disk is still full, the next start makes those changes unknown.
         self.0.gate.save_held_answers(|change| self.show_change(change)).ok();
+        self.delete_discarded();
         self.0.store.close();
     }
 

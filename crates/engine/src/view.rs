@@ -5,7 +5,8 @@ use docket_protocol::*;
 use docket_store::Log;
 use docket_workspace::Preset;
 
-use crate::change_view;
+use crate::turn::makes_table;
+use crate::{change_view, tables};
 
 /// `None` for an entry that only updates a call of an earlier answer.
 pub fn item(log: &Log, entry: &Entry) -> Option<Item> {
@@ -33,13 +34,16 @@ pub fn item(log: &Log, entry: &Entry) -> Option<Item> {
         },
         EntryBody::Call { .. } => return None,
     };
-    Some(Item { id: entry.id, at: entry.at, body })
+    Some(Item { id: entry.id, at: entry.at, body, branches: None })
 }
 
 fn logged_call(log: &Log, answer: &Answer, call: &ToolCall) -> CallView {
     match (log.change(&call.id), log.fate(&call.id)) {
         (Some(change), _) => change_view::call(change),
         (None, Some((fate, at))) => read(call, fate, at),
+        (None, None) if call.target.as_ref().is_some_and(|target| target.is_write) => {
+            CallView { state: CallState::Preparing, ..running(call, None) }
+        }
         (None, None) => CallView { started_at: answer.finished_at, ..running(call, None) },
     }
 }
@@ -56,7 +60,7 @@ pub fn running(call: &ToolCall, output: Option<&ToolOutput>) -> CallView {
         tool: target.map_or(&call.alias, |target| &target.tool).clone(),
         connection: target.map(|target| target.connection.clone()),
         service: target.map(|target| target.service.clone()),
-        summary: summarize(&arguments(call), output),
+        summary: summarize(&arguments(call), output.filter(|_| !makes_table(call))),
         state: CallState::Running,
         started_at: None,
         ended_at: None,
@@ -64,6 +68,7 @@ pub fn running(call: &ToolCall, output: Option<&ToolOutput>) -> CallView {
         denial: None,
         progress: None,
         pictures: output.map_or(0, pictures),
+        table: output.and_then(|output| tables::sign(call, output)),
     }
 }
 
@@ -92,7 +97,8 @@ pub fn remote(answer: &Answer, call: &RemoteCall) -> CallView {
         None => CallState::Unknown,
     };
     let (service, started_at) = (Some(answer.model.clone()), Some(call.started_at));
-    CallView { service, state, started_at, ended_at: call.ended_at, ..running(&own, output.as_ref()) }
+    let table = output.as_ref().and_then(tables::sign_of_list);
+    CallView { service, state, started_at, ended_at: call.ended_at, table, ..running(&own, output.as_ref()) }
 }
 
 /// A call that is not a write, and whose fate was recorded `at` that time.
@@ -127,6 +133,17 @@ pub fn read(call: &ToolCall, fate: &Fate, at: Timestamp) -> CallView {
     }
 }
 
+/// A read, or a remote agent's call, with its result.
+pub fn answered(log: &Log, id: &str) -> Option<(ToolCall, ToolOutput)> {
+    log.answers().rev().find_map(|(_, answer)| match (&answer.remote_calls, log.fate(id)) {
+        (Some(calls), _) => calls.iter().find(|call| call.id == id).map(as_own).and_then(|it| Some((it.0, it.1?))),
+        (None, Some((Fate::Answered { output, .. }, _))) => {
+            answer.calls.iter().find(|call| call.id == id).map(|call| (call.clone(), output.clone()))
+        }
+        (None, _) => None,
+    })
+}
+
 pub fn detail(log: &Log, id: &str) -> Option<CallDetail> {
     log.answers().rev().find_map(|(_, answer)| match &answer.remote_calls {
         Some(calls) => calls
@@ -138,7 +155,7 @@ pub fn detail(log: &Log, id: &str) -> Option<CallDetail> {
     })
 }
 
-fn logged_detail(log: &Log, call: &ToolCall) -> CallDetail {
+pub fn logged_detail(log: &Log, call: &ToolCall) -> CallDetail {
     let note = |text: &str| vec![Shown::Text { text: text.to_owned() }];
     let change = log.change(&call.id);
     let (scrubbed, output, result) = match (change, log.fate(&call.id).map(|(fate, _)| fate)) {

@@ -2,7 +2,7 @@
 
 use docket_gate::record::record_name;
 use docket_mcp::Connection;
-use docket_protocol::{Change, ChangeId, ConnectionState, Problem, Remedy};
+use docket_protocol::{Change, ChangeId, ConnectionState, Denial, Problem, Remedy};
 
 const REMAINS_TOLD: usize = 5;
 
@@ -70,17 +70,58 @@ pub fn agent_not_asked_again() -> Problem {
     )
 }
 
+pub fn not_shown() -> Problem {
+    Problem::failure("That message is no longer in the conversation as it is shown.", "Open the conversation again.")
+}
+
+pub fn from_a_button() -> Problem {
+    Problem::setup("That message stands for a button or a form, so it cannot be sent again.", "Use that button again.")
+}
+
+pub fn not_warned() -> Problem {
+    Problem::failure(
+        "The message was not sent again, because the turns after it may have changed something.",
+        "Try again, and read what Docket says about them first.",
+    )
+}
+
+pub fn query_too_long(most: usize) -> Problem {
+    Problem::setup(format!("A search can be {most} characters long at most."), "Search for a few of its words.")
+}
+
 pub fn no_such_call() -> Problem {
     Problem::failure("That step is no longer in this conversation.", "Open the conversation again.")
 }
 
-pub fn history_shortened() -> Problem {
+pub fn own_read_denied(Denial { gate, code, message, override_hint }: &Denial) -> Problem {
     Problem::failure(
-        "This conversation no longer fits the model, so it was given less of the older messages and long results.",
-        "Nothing is lost here. If it seems to have forgotten something, start a new conversation.",
+        format!("The service denied a read that Docket needs to check a change, so Docket stopped. {message}"),
+        override_hint.as_deref().unwrap_or("Ask whoever runs the service."),
     )
-    .with_remedy(Remedy::NewConversation)
+    .with_detail(format!("{gate} gate: {code}"))
 }
+
+pub fn undo_stopped() -> Problem {
+    Problem::failure("You stopped this undo before its review was ready.", "Nothing was sent.")
+}
+
+pub fn finish_request(count: usize) -> String {
+    if count == 1 {
+        "Review the change that was not sent".into()
+    } else {
+        format!("Review the {count} changes that were not sent")
+    }
+}
+
+pub fn nothing_to_finish() -> Problem {
+    Problem::failure("Nothing of this review is left to send.", "Look under Changes for what became of each.")
+}
+
+pub fn denied_review() -> Problem {
+    Problem::failure("The service stopped this review, so the rest of it cannot be taken up.", "Nothing was sent.")
+}
+
+pub const TAKEN_UP_LATER: &str = "A later review took it up.";
 
 pub fn tool_left_out(connection: &Connection, tool: &str, why: &str) -> Problem {
     Problem::failure(
@@ -166,6 +207,10 @@ pub fn no_such_record() -> Problem {
 
 pub fn record_unread(service: &str, why: &str) -> Problem {
     Problem::failure(format!("{service} did not give this record. {why}"), "What you see is as it was last read.")
+}
+
+pub fn adds_note() -> String {
+    "The note goes at the end of the text as it is when this is sent, so what others write meanwhile stays.".to_owned()
 }
 
 pub fn nothing_edited() -> Problem {

@@ -2,7 +2,7 @@
 
 use docket_mcp::{Caller, Connection};
 use docket_protocol::ChangeState::{Approved, Failed, Proposed, Queued, Sending, Stale};
-use docket_protocol::{Change, ChangeState, Problem, Remedy, Tracking};
+use docket_protocol::{Change, ChangeState, Problem, Remedy, Ruling, Tracking};
 use docket_store::Move;
 use tokio::time::timeout;
 
@@ -61,11 +61,16 @@ impl Gate {
             Ok(connection) => connection,
             Err(step) => return Ok(Readiness::Not(*step)),
         };
-        Ok(match in_time(change, self.reread(change, caller)).await.transpose()? {
-            Some(Reread::Unmoved(tracking)) => {
-                Readiness::Ready(connection.into(), Move { tracking, ..Move::new(change.state, Sending) })
+        let reread = in_time(change, self.reread(change, caller)).await.transpose()?;
+        if let Some(denial) = caller.denial.as_ref().and_then(|it| it.get()) {
+            let step = goes(change, ChangeState::Denied, "The read before sending was denied, so nothing was sent.");
+            return Ok(Readiness::Not(Move { ruling: Some(Ruling::Denied(denial.clone())), ..step }));
+        }
+        Ok(match reread {
+            Some(Reread::Unmoved(tracking, arguments)) => {
+                Readiness::Ready(connection.into(), Move { tracking, arguments, ..Move::new(change.state, Sending) })
             }
-            Some(Reread::Moved(tracking)) => Readiness::Not(stale(change, tracking)),
+            Some(Reread::Moved(tracking, arguments)) => Readiness::Not(Move { arguments, ..stale(change, tracking) }),
             None | Some(Reread::Unreadable(Unread::Unanswered)) => Readiness::NoSignal,
             Some(Reread::Unreadable(unread)) if unread.is_gone() => {
                 Readiness::Not(goes(change, Failed, format!("The record is no longer there: {}", unread.why())))

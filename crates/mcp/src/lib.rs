@@ -33,11 +33,11 @@ mod wire;
 mod wording;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use docket_auth::{Consents, Http, Vault};
-use docket_protocol::{CallProgress, ConnectionState, Host, Problem, Profile, Prompt, Question, Tool};
+use docket_protocol::{CallProgress, ConnectionState, Denial, Host, Problem, Profile, Prompt, Question, Tool};
 use docket_workspace::{ConnectionConfig, Policy, Preset};
 use tokio_util::sync::CancellationToken;
 
@@ -107,6 +107,8 @@ pub struct Caller {
     pub dismiss: CancellationToken,
     /// Called at most ten times a second, and never after the call has returned.
     pub progress: Option<Arc<dyn Fn(CallProgress) + Send + Sync>>,
+    /// Where the gate leaves a denial of one of Docket's own reads. Once it is there, no other such read starts.
+    pub denial: Option<Arc<OnceLock<Denial>>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -7,6 +7,19 @@ use docket_protocol::{Problem, Remedy};
 
 use crate::quirks::Fix;
 
+/// What servers write just before the size of the window. Their refusals also hold the size of the request.
+const BEFORE_WINDOW: [&str; 8] = [
+    "maximum context length is",
+    "context length of only",
+    "configured limit of",
+    "available context size",
+    "context window of",
+    "maximum number of tokens allowed",
+    "tokens >",
+    "n_ctx",
+];
+const SMALLEST_WINDOW: u64 = 1_000;
+
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{problem}")]
 pub struct ModelError {
@@ -22,6 +35,20 @@ impl ModelError {
     /// A shorter request may succeed.
     pub fn is_context_overflow(&self) -> bool {
         self.fault == Fault::Overflow
+    }
+
+    pub fn is_tools_refused(&self) -> bool {
+        self.fault == Fault::NoTools
+    }
+
+    /// The window in tokens, where a refusal for length names it.
+    pub fn stated_window(&self) -> Option<u64> {
+        let words = self.problem.detail.as_ref().filter(|_| self.is_context_overflow())?.to_lowercase();
+        BEFORE_WINDOW.iter().find_map(|lead| {
+            let after = words.split_once(lead)?.1.trim_start_matches([' ', '(', ':', '=', '"']);
+            let number = after.split(|it: char| !it.is_ascii_digit() && it != ',').next()?;
+            number.replace(',', "").parse().ok().filter(|tokens| *tokens >= SMALLEST_WINDOW)
+        })
     }
 
     /// A content filter refused the request or its answer, and may do so again while the same words are sent.

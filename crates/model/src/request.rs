@@ -81,6 +81,10 @@ impl ToolSpec {
         &self.name
     }
 
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
     pub fn schema(&self) -> &Value {
         &self.schema
     }

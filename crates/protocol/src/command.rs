@@ -60,12 +60,34 @@ commands! {
         /// The turns that end where a page's `earlier` points.
         fn earlier_turns(conversation: ConversationId, up_to: EntryId) -> Page;
         fn rename_conversation(conversation: ConversationId, title: String) -> ();
-        /// Stops it first. The changes that it sent stay on record.
+        fn shelve_conversation(conversation: ConversationId, shelf: Shelf) -> ();
+        /// Stops and hides it. Unless it is brought back, it is deleted when the workspace next closes or opens.
+        fn discard_conversation(conversation: ConversationId) -> ();
+        fn bring_back_conversation(conversation: ConversationId) -> ();
+        /// For good, and stops it first. The changes that it sent stay on record.
         fn delete_conversation(conversation: ConversationId) -> ();
         /// The unsent text of a conversation, or of the new one.
         fn draft(conversation: Option<ConversationId>) -> String;
         fn save_draft(conversation: Option<ConversationId>, text: String) -> ();
         fn call_detail(conversation: ConversationId, call: String) -> CallDetail;
+    }
+
+    trait BranchCommands {
+        /// What `resend` would leave behind.
+        fn turns_left(conversation: ConversationId, message: EntryId) -> TurnsLeft;
+        /// Starts a branch with this message, as it was or with new `text`. A review that waits is cancelled. Refused
+        /// while a turn runs, and where `turns_left` has something to tell, unless the person has been `warned`.
+        fn resend(conversation: ConversationId, message: EntryId, text: Option<String>, warned: bool) -> ();
+        /// Shows the latest branch that holds this entry, unless the one shown does. Nothing runs. A review that waits
+        /// is cancelled. Refused while a turn runs.
+        fn show_branch(conversation: ConversationId, entry: EntryId) -> ();
+        /// `None` if the conversation has no such entry.
+        fn locate(conversation: ConversationId, entry: EntryId) -> Option<Spot>;
+    }
+
+    trait SearchCommands {
+        /// What holds every word of the query. An empty one only brings the index up to date.
+        fn search(query: String) -> Findings;
     }
 
     trait TurnCommands {
@@ -115,6 +137,15 @@ commands! {
         fn export_changes(changes: Option<Vec<ChangeId>>, format: ExportFormat) -> String;
     }
 
+    trait LongWorkCommands {
+        /// As of the model's last answer. `None` before that, and for a script or a remote agent.
+        fn context_use(conversation: ConversationId) -> Option<ContextUse>;
+        /// Draws up a new review of the changes of this one that were cancelled, as by Stop. Nothing is sent.
+        fn finish_review(change: ChangeId, conversation: Option<ConversationId>) -> ConversationId;
+        /// Ends the reading of every `undo` that is under way, which then draws up nothing.
+        fn stop_undo() -> ();
+    }
+
     trait FormCommands {
         /// The pinned ones first, then the latest read.
         fn list_records() -> Vec<RecordSummary>;
@@ -130,6 +161,26 @@ commands! {
         fn tool_form(connection: String, tool: String) -> Vec<FormField>;
         /// Runs a read, or draws up the review of a write, in this conversation or a new one. No model is asked.
         fn run_tool(conversation: Option<ConversationId>, connection: String, tool: String, values: Arguments) -> ConversationId;
+    }
+
+    trait FieldCommands {
+        /// The saved records that a turn was about, going by all of it up to this answer. None if they are many.
+        fn records_of_turn(conversation: ConversationId, answer: EntryId) -> Vec<RecordId>;
+        /// Draws up the review of one of a card's actions, in this conversation or a new one. It needs no signal.
+        fn act_on_record(conversation: Option<ConversationId>, record: RecordId, action: String, note: String) -> ConversationId;
+        /// The latest briefing, as it was saved. Nothing is read.
+        fn today() -> Option<Today>;
+        /// Gathers a new briefing with no model. If the jobs cannot be listed, the last one stays.
+        fn refresh_today() -> ();
+        /// An empty one stands for no name, and the person is not asked again.
+        fn set_operator_name(name: String) -> ();
+    }
+
+    trait TableCommands {
+        /// All the rows of a call that has a `table`.
+        fn open_table(conversation: ConversationId, call: String) -> Table;
+        /// The text of a CSV file with the rows at these places, in this order. `filter` is what picked them.
+        fn export_table(conversation: ConversationId, call: String, rows: Vec<usize>, filter: String) -> String;
     }
 
     trait WorkspaceCommands {
@@ -192,6 +243,15 @@ commands! {
         fn read_resource(connection: String, uri: String) -> Vec<Attachment>;
     }
 
+    trait AttachmentCommands {
+        /// Those of a conversation's draft, or of the new one's.
+        fn unsent_attachments(conversation: Option<ConversationId>) -> Vec<Attachment>;
+        fn save_unsent_attachments(conversation: Option<ConversationId>, attachments: Vec<Attachment>) -> ();
+        /// Reads a file whose bytes the page holds, in base64. `file` events tell how it goes.
+        fn attach_pasted(name: String, data: String) -> ();
+        fn stop_reading(file: FileId) -> ();
+    }
+
     trait ImportCommands {
         /// The apps on this computer that have connections: "Claude Desktop".
         fn importable_apps() -> Vec<String>;
@@ -223,6 +283,12 @@ commands! {
         fn pick_workspace_file() -> ();
         /// Asks in a native dialog where to save the open workspace as a `.docket` file. `None` if nothing was picked.
         fn export_workspace() -> Option<ExportedWorkspace>;
+        /// Asks in a native dialog where to save it. Gives the file, unless none was picked.
+        fn export_conversation(conversation: ConversationId, format: ConversationFormat) -> Option<String>;
+        /// Asks in a native dialog where to save the open workspace's data. Gives the file, unless none was picked.
+        fn back_up() -> Option<String>;
+        /// Asks for a backup in a native dialog, checks it, and after a yes opens the workspace anew with its data.
+        fn restore_backup() -> Option<Restored>;
         /// Asks the feed now. The outcome is in the view's `updates`.
         fn check_for_update() -> ();
         /// Downloads and verifies the version on offer, closes the workspace, installs it and starts Docket again.
@@ -234,7 +300,17 @@ commands! {
         fn show_folder(folder: Folder) -> ();
         /// A report for whoever helps the person. It holds no key, no message and no record.
         fn diagnostics() -> String;
+        /// Asks in a native dialog where to save what `export_table` gave. Gives the file, unless none was picked.
+        fn save_table(title: String, text: String) -> Option<String>;
         /// Asks in a native dialog where to save what `export_changes` gave. Gives the file, unless none was picked.
         fn save_export(format: ExportFormat, text: String) -> Option<String>;
+    }
+
+    trait FileCommands {
+        /// Asks for files in a native dialog, and reads them. `file` events tell how it goes.
+        fn pick_attachments() -> ();
+        /// Reads the files or the picture that another program put on the clipboard, where the web view hides them
+        /// from the page. Gives whether there were any.
+        fn attach_clipboard() -> bool;
     }
 }

@@ -1,6 +1,6 @@
 //! A conversation as the window and `docket-cli` see it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::*;
@@ -11,6 +11,36 @@ pub struct ConversationSummary {
     pub title: String,
     pub updated_at: Timestamp,
     pub turn: Turn,
+    pub shelf: Shelf,
+}
+
+/// Where a conversation is listed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Shelf {
+    Recent,
+    Pinned,
+    Archived,
+}
+
+/// What has happened in the turns that a message would leave behind by being sent again.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+pub struct TurnsLeft {
+    /// Changes that have landed or may have, and are not undone.
+    pub sent: usize,
+    /// Changes in the outbox, or back in review from it.
+    pub queued: usize,
+    /// A remote agent has had the message or would get it, and may do its work twice.
+    pub remote: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ConversationFormat {
+    /// The branch that is shown, to read.
+    Markdown,
+    /// Every branch, with each call's arguments and result.
+    Json,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -39,6 +69,8 @@ pub enum Turn {
     Connecting,
     /// Waits for the model, or streams its answer.
     Answering,
+    /// The model sums up the older part of the conversation, to make room.
+    Summarising,
     /// The model is asked again at `until`.
     Retrying {
         until: Timestamp,
@@ -61,6 +93,10 @@ pub struct Item {
     pub id: EntryId,
     pub at: Timestamp,
     pub body: ItemBody,
+    /// For a message that was sent more than once: the first message of each branch, oldest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub branches: Option<Vec<EntryId>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -119,11 +155,15 @@ pub struct CallView {
     pub progress: Option<CallProgress>,
     /// How many pictures its result holds. `call_detail` gives them.
     pub pictures: usize,
+    /// Set where its result is a list.
+    pub table: Option<TableSign>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CallState {
+    /// A write whose review is being drawn up.
+    Preparing,
     Running,
     Done,
     Failed,
@@ -169,6 +209,8 @@ pub struct ChangeView {
     pub queued_at: Option<Timestamp>,
     /// An earlier change of unknown outcome may already have done this, or one in the outbox is going to.
     pub may_repeat: bool,
+    /// The names of the photos that came with the request. They are not sent with it.
+    pub photos: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -52,7 +52,20 @@ pub struct Answer {
     pub sources: Vec<Source>,
     pub replay: Option<Replay>,
     pub usage: Option<Usage>,
+    /// `None` where no model was asked, or one whose window is not Docket's to mind.
+    pub load: Option<Load>,
     pub finished_at: Option<Timestamp>,
+}
+
+/// How full the model's window was with the request that led to an answer, in tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Load {
+    /// Docket's own count of the request. With the provider's, it corrects the next one.
+    pub estimate: u64,
+    /// The window that the model was known or taken to have.
+    pub assumed: u64,
+    /// Less than `assumed` once the model has refused a request of this conversation.
+    pub window: u64,
 }
 
 impl Answer {
@@ -101,6 +114,9 @@ pub struct CallTarget {
     pub service: String,
     pub tool: String,
     pub title: String,
+    /// As its tool was classed when the call was made. It is only for show: the gate decides.
+    #[serde(default)]
+    pub is_write: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -145,4 +161,7 @@ pub enum Notice {
     Blocked { problem: Problem },
     /// The turn went on in spite of a problem, such as a service that is not connected.
     Warning { problem: Problem },
+    /// From here on, the model gets `text` in place of the entries up to and with `through`.
+    /// If it is not `complete`, some of those were left out without being summarised.
+    Summary { text: String, through: EntryId, complete: bool },
 }

@@ -46,11 +46,14 @@ pub struct ModelForm {
     pub api: Option<ModelApi>,
     /// Sign in with Microsoft in place of a key.
     pub entra: Option<Entra>,
+    /// How many tokens the model can hold. `None` leaves it to Docket to find out.
+    pub context: Option<u32>,
 }
 
 impl ModelForm {
     pub fn new(provider: ProviderKind, endpoint: impl Into<String>, model: impl Into<String>) -> Self {
-        Self { provider, endpoint: endpoint.into(), model: model.into(), api_version: None, api: None, entra: None }
+        let (endpoint, model) = (endpoint.into(), model.into());
+        Self { provider, endpoint, model, api_version: None, api: None, entra: None, context: None }
     }
 }
 
@@ -92,6 +95,15 @@ pub struct Usage {
     pub cached: u64,
     /// With those spent on reasoning.
     pub output: u64,
+}
+
+/// How much of the active model's window a conversation takes up, in tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+pub struct ContextUse {
+    pub used: u64,
+    pub window: u64,
+    /// The window is neither set nor stated by the provider.
+    pub is_guess: bool,
 }
 
 /// What a provider wants back with an answer: sealed reasoning, or a remote agent's session.

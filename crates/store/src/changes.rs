@@ -198,6 +198,12 @@ impl Store {
         })
     }
 
+    /// Oldest first, without those that the person never let go.
+    pub fn changes_after(&self, id: ChangeId) -> Result<Vec<Change>> {
+        let sql = "SELECT * FROM changes WHERE id > ? AND state NOT IN ('declined', 'cancelled') ORDER BY id";
+        self.transact(|db| select(db, sql, id.0))
+    }
+
     /// Those that were proposed before this change, in its review or the outbox, and have left since. Oldest first.
     pub fn sent_ahead_of(&self, change: &Change) -> Result<Vec<Change>> {
         let values = params![change.proposed_at.0, change.write.connection, change.id.0, change.origin.sheet.0];

@@ -15,8 +15,12 @@ pub enum Setting {
     ChosenModel,
     /// The unsent text of a conversation that does not exist yet.
     NewDraft,
+    /// As dispatch spells it. Empty once the person has chosen to give none.
+    OperatorName,
     /// What the person has yet to be told of a repair.
     RepairNotice,
+    /// The windows that providers have stated in refusals, as a JSON object by address and model.
+    StatedWindows,
 }
 
 impl Store {

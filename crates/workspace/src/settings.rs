@@ -1,6 +1,6 @@
 //! Reads `docket.toml`.
 
-use docket_protocol::{ModelApi, ModelForm, ModelSource, Problem, ProviderKind, Starter};
+use docket_protocol::{ModelApi, ModelForm, ModelSource, Problem, ProviderKind, Starter, StarterAttachment};
 use toml_edit::Document;
 
 use crate::connections::{check_name, entra};
@@ -20,6 +20,8 @@ pub const PROVIDERS: [(&str, ProviderKind); 5] = [
 pub const APIS: [(&str, ModelApi); 3] =
     [("chat", ModelApi::Chat), ("responses", ModelApi::Responses), ("messages", ModelApi::Messages)];
 pub const MAX_ENTRIES: usize = 100;
+/// The least and the most tokens that a model's window can be set to.
+pub const CONTEXT: (f64, f64) = (2_000.0, 10_000_000.0);
 
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
@@ -103,6 +105,7 @@ fn model(node: &Node) -> Checked<ModelConfig> {
             api_version: node.optional("api_version", Node::text)?,
             api: node.optional("api", |node| node.choice(&APIS))?,
             entra: signs_in.then(|| entra(node)).transpose()?,
+            context: node.optional("context", |node| node.number(CONTEXT.0, CONTEXT.1))?.map(|tokens| tokens as u32),
             ..ModelForm::new(provider, endpoint, model)
         },
         key_variable: node.optional("key_variable", Node::text)?,
@@ -112,5 +115,12 @@ fn model(node: &Node) -> Checked<ModelConfig> {
 }
 
 fn starter(node: &Node) -> Checked<Starter> {
-    Ok(Starter { title: node.required("title", Node::text)?, prompt: node.required("prompt", Node::text)? })
+    let attachment = |node: &Node| {
+        Ok(StarterAttachment { name: node.required("name", Node::text)?, text: node.required("text", Node::text)? })
+    };
+    Ok(Starter {
+        title: node.required("title", Node::text)?,
+        prompt: node.required("prompt", Node::text)?,
+        attachment: node.optional("attachment", attachment)?,
+    })
 }

@@ -80,7 +80,7 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
     let window = practising(&desktop, "Rename a product").await;
     window.find(SEND).await;
     let before = texts(&desktop);
-    for words in ["Nothing has been sent", "These can be undone", "Languages: de-DE, en", "· German (Germany) ·"] {
+    for words in ["Nothing has been sent", "These can be undone", "Languages: de-DE, en, fr-FR", "· German (Germany) ·"] {
         window.sees(words).await;
     }
     let text = window.text().await;
@@ -376,6 +376,8 @@ async fn a_review_of_500_draws_only_what_is_in_sight_and_stop_holds_back_the_res
     window.sees("1 declined, 1 verified, 498 cancelled").await;
     window.sees("498 changes were not sent.").await;
     window.screenshot("stopped-500").await;
+    window.click("Review the rest").await;
+    window.sees("Review 498 changes").await;
     let held = held.lock().unwrap();
     assert_eq!((0..500).filter(|&id| held[id].starts_with("Ring")).collect::<Vec<_>>(), [1]);
 }

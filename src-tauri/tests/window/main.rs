@@ -4,12 +4,16 @@
 
 #![cfg(target_os = "linux")]
 
+mod attachments;
 mod changes;
+mod conversations;
 mod desktop;
+mod field;
 mod first_day;
 mod guards;
 mod handover;
 mod known_faults;
+mod long_work;
 mod models;
 mod native;
 mod no_signal;
@@ -18,5 +22,6 @@ mod practice;
 mod real_model;
 mod services;
 mod settings;
+mod tables;
 mod updates;
 mod window;

@@ -9,6 +9,7 @@
   import { useWorkspace } from "../shell/workspace.svelte";
   import { type Action, actionsFor } from "./actions";
   import { hour, nameOf } from "./describe";
+  import StopUndo from "./StopUndo.svelte";
 
   /** `from` is the conversation on screen. */
   type Props = { write: Write; task: Task; from: ConversationId | null; small?: boolean };
@@ -46,6 +47,9 @@
         {/if}
         {action.word}
       </button>
+      {#if task.busy && running === action.word && action.kind === "undo"}
+        <StopUndo {small} />
+      {/if}
     {/each}
     {#if checkedAt !== null && write.change.state === "unknown"}
       <p class="quiet" role="status">{m.change.stillUnknown(hour(checkedAt))}</p>

@@ -2,6 +2,7 @@
   import { Spinner, Undo } from "../icons";
   import { m } from "../messages";
   import type { Task } from "../parts/task.svelte";
+  import StopUndo from "./StopUndo.svelte";
 
   const { word, task, onundo }: { word: string; task: Task; onundo: () => Promise<void> } = $props();
 </script>
@@ -13,6 +14,9 @@
     <Undo />{word}
   {/if}
 </button>
+{#if task.busy}
+  <StopUndo />
+{/if}
 
 <style>
   button {

@@ -10,10 +10,30 @@ export type Action = { kind: "undo" | "check" | "main" | "other"; word: string; 
 
 const MAY_HAVE_LANDED: ChangeState[] = ["verified", "sent", "mismatch", "unknown"];
 
-/** Opens the review that reverses these. It stays in `from` only if that cancels nothing there. */
+/** A new review stays in `from` only if that cancels nothing there. */
+const placeFor = (workspace: Workspace, from: ConversationId | null) =>
+  workspace.conversations.find(({ id }) => id === from)?.turn.type === "idle" ? from : null;
+
+let stops = 0;
+
+/** Opens the review that reverses these, unless the person stops it first. */
 export async function undo(workspace: Workspace, changes: ChangeId[], from: ConversationId | null) {
-  const isIdle = workspace.conversations.find(({ id }) => id === from)?.turn.type === "idle";
-  workspace.show(await engine("undo", { changes, conversation: isIdle ? from : null }));
+  const stopsBefore = stops;
+  try {
+    workspace.show(await engine("undo", { changes, conversation: placeFor(workspace, from) }));
+  } catch (problem) {
+    if (stops === stopsBefore) throw problem;
+  }
+}
+
+export function stopUndo() {
+  stops++;
+  engine("stop_undo");
+}
+
+/** Opens a review of what was not sent of this change's review. */
+export async function reviewRest(workspace: Workspace, change: ChangeId, from: ConversationId) {
+  workspace.show(await engine("finish_review", { change, conversation: placeFor(workspace, from) }));
 }
 
 /** Those of a review that may have changed something. The undo then lists any that it must leave alone. */

@@ -7,6 +7,7 @@
   import { mayPass } from "../records/signal";
   import Unanswered from "../records/Unanswered.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import SummaryRow from "./SummaryRow.svelte";
 
   /** `current`: nothing has happened since, so the turn can be taken up from here. */
   type Props = { conversation: ConversationId; notice: Notice; current: boolean };
@@ -22,6 +23,8 @@
   <ProblemNote problem={notice.problem} onretry={current ? goOn : undefined} />
 {:else if notice.type === "blocked"}
   <ProblemNote problem={notice.problem} />
+{:else if notice.type === "summary"}
+  <SummaryRow text={notice.text} complete={notice.complete} />
 {:else if notice.type === "warning"}
   <ProblemNote problem={notice.problem} tone="waiting" />
 {:else}

@@ -1,7 +1,7 @@
 <!-- The foot of a review that has been answered: its progress while it is sent, and then the way back. -->
 <script lang="ts">
   import { engine } from "../backend";
-  import { toUndo, undo } from "../changes/actions";
+  import { reviewRest, toUndo, undo } from "../changes/actions";
   import UndoAll from "../changes/UndoAll.svelte";
   import { m } from "../messages";
   import Meter from "../parts/Meter.svelte";
@@ -22,10 +22,18 @@
   const cancelled = $derived(count("cancelled"));
   const isPartial = $derived(cancelled > 0 && approved > 0);
   const undoable = $derived(writes.filter(({ change }) => change.can_undo).length);
-  const [stopping, undoing] = [new Task(), new Task()];
-  const problem = $derived(stopping.problem ?? undoing.problem);
+  /** One that a later review took up has a reason. Nothing may follow a denial. */
+  const unfinished = $derived(
+    isPartial && count("denied") === 0
+      ? writes.find(({ change }) => change.state === "cancelled" && change.queued_at === null && !change.reason)
+      : undefined,
+  );
+  const [stopping, undoing, finishing] = [new Task(), new Task(), new Task()];
+  const problem = $derived(stopping.problem ?? undoing.problem ?? finishing.problem);
 
   const stop = () => stopping.run(() => engine("stop", { conversation }));
+  const finish = () =>
+    finishing.run(async () => unfinished && reviewRest(workspace, unfinished.change.id, conversation));
 </script>
 
 {#if underWay || isPartial || notes.length > 0 || undoable > 1}
@@ -41,7 +49,7 @@
         />
       {:else}
         {#if isPartial}
-          <p class="rest">{m.review.notSent(cancelled)}</p>
+          <p class="rest">{m.rest.notSent(cancelled)}</p>
         {/if}
         {#each notes as note}
           <p>{note}</p>
@@ -52,6 +60,9 @@
       <button type="button" class="button" {...deliberately(stop)}>{m.review.stop}</button>
     {:else if undoable > 1}
       <UndoAll word={m.change.undoAll} task={undoing} onundo={() => undo(workspace, toUndo(writes), conversation)} />
+    {/if}
+    {#if unfinished && !underWay}
+      <button type="button" class="button primary" {...deliberately(finish)}>{m.rest.review}</button>
     {/if}
   </div>
 {/if}

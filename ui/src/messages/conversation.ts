@@ -14,8 +14,6 @@ export const conversation = {
     renameTitle: "Rename conversation",
     title: "Title",
     delete: "Delete",
-    deleteTitle: (title: string) => `Delete “${title}”?`,
-    deleteText: "Its messages are removed from this computer for good. Changes that it sent stay as they are.",
     emptyTitle: "What would you like to do?",
     emptyText: "Ask in your own words. You review every change before it is sent.",
     emptyScripted: "Pick one to see Docket at work. You review every change before it is sent.",
@@ -28,7 +26,6 @@ export const conversation = {
     setUpModel: "Set up a model",
     scripted: "Scripted guide, not an AI",
     incomplete: "This answer is incomplete",
-    copyAnswer: "Copy answer",
     copyCode: "Copy code",
     table: "Table",
     code: "Code",
@@ -126,6 +123,7 @@ export const conversation = {
   turn: {
     connecting: "Connecting to your services…",
     answering: "Working on an answer…",
+    summarising: "Summarising earlier messages to make room…",
     calling: "Working in your services…",
     waiting: "Waiting for you.",
     retrying: (seconds: number) =>
@@ -168,7 +166,6 @@ export const conversation = {
     repeats: (n: number) => `${changes(n)} may be done twice`,
     sending: (place: number, of: number) => `Sending ${number(place)} of ${number(of)}`,
     stop: "Stop sending",
-    notSent: (n: number) => `${changes(n)} ${plural(n, "was", "were")} not sent. Ask again to review the rest.`,
     beforeUndo: "Before you send this undo:",
     noFields: "This change has no details.",
     destructive: "This may delete or overwrite something for good.",
@@ -195,8 +192,12 @@ export const conversation = {
   /** Docket's own tools. They only prepare a review, which their own names would not say. */
   builtIn: new Map([
     ["replace_text", "Find the text to replace"],
+    ["read_more", "Read more of a long text"],
+    ["audit_records", "Check many records"],
+    ["show_table", "Make a table"],
     ["list_changes", "Look through earlier changes"],
     ["undo_changes", "Prepare the undo"],
+    ["prepare_briefing", "Gather the day’s jobs"],
   ]),
 
   question: {
@@ -225,6 +226,7 @@ export const conversation = {
   },
 
   callState: {
+    preparing: "Preparing the review",
     running: "Running",
     done: "Done",
     failed: "Failed",

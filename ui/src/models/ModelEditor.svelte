@@ -33,6 +33,7 @@
   let endpoint = $state(start?.endpoint ?? "");
   let model = $state(start?.model ?? "");
   let apiVersion = $state(start?.api_version ?? "");
+  let context = $state(String(start?.context ?? ""));
   let api = $state<ModelApi | "automatic">(start?.api ?? "automatic");
   let method = $state<"azure" | "key">(start?.entra ? "azure" : "key");
   let entra = $state(toDraft(start?.entra));
@@ -51,6 +52,7 @@
       api_version: (isInAzure(provider) && apiVersion.trim()) || null,
       api: hasApis && api !== "automatic" ? api : null,
       entra: withMicrosoft ? toEntra(entra) : null,
+      context: (!isRemoteAgent(provider) && Number(context.replace(/\D/g, ""))) || null,
     },
     key: (!withMicrosoft && key.trim()) || null,
   });
@@ -123,13 +125,26 @@
   {:else}
     <TextField label={m.models.key} hint={keyHint} type="password" bind:value={key} />
   {/if}
-  {#if hasApis || takesMicrosoft}
-    <Disclosure label={m.common.advanced} open={Boolean(start?.api_version ?? start?.api) || hasOptions(start?.entra)}>
+  {#if !isRemoteAgent(provider) || takesMicrosoft}
+    <Disclosure
+      label={m.common.advanced}
+      open={Boolean(start?.api_version ?? start?.api ?? start?.context) || hasOptions(start?.entra)}
+    >
       {#if hasApis}
         <Choice label={m.models.api} names={m.models.apis} bind:value={api} />
       {/if}
       {#if isInAzure(provider)}
         <TextField label={m.models.apiVersion} hint={m.models.apiVersionHint} bind:value={apiVersion} />
+      {/if}
+      {#if !isRemoteAgent(provider)}
+        <TextField
+          label={m.memory.field}
+          hint={m.memory.fieldHint}
+          inputmode="numeric"
+          pattern="[0-9 ,.]*"
+          maxlength={9}
+          bind:value={context}
+        />
       {/if}
       {#if withMicrosoft}
         <EntraOptions bind:entra />

@@ -10,6 +10,7 @@ export type Status = { icon: LucideIcon; tone: Tone; word: string };
 type Looks<State extends string> = Record<State, Omit<Status, "word">>;
 
 const calls: Looks<CallState> = {
+  preparing: { icon: icons.Eye, tone: "plain" },
   running: { icon: icons.Spinner, tone: "plain" },
   done: { icon: icons.Check, tone: "good" },
   failed: { icon: icons.X, tone: "wrong" },

@@ -64,3 +64,13 @@ fn half_a_tag_or_marker_never_shows() {
     }
     assert_eq!(shown, render(markdown));
 }
+
+#[test]
+fn a_terminal_gets_what_a_fold_holds_without_its_tags_however_it_is_split() {
+    let text = "1 < 2\n<details open><summary>Größe</summary>Text `<details>`\n</details>\n```\n<summary>\n```\n<det";
+    for size in [1, 3, 100] {
+        let (letters, mut unfolded) = (text.chars().collect::<Vec<_>>(), docket_documents::Unfolded::default());
+        let shown: String = letters.chunks(size).map(|piece| unfolded.push(&String::from_iter(piece))).collect();
+        assert_eq!(shown + &unfolded.finish(), "1 < 2\nGröße\nText `<details>`\n\n```\n<summary>\n```\n<det", "{size}");
+    }
+}

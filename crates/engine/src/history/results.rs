@@ -4,13 +4,14 @@ use docket_protocol::{Answer, Arguments, Change, ChangeState, Denial, Fate, Ruli
 use docket_store::Log;
 use serde_json::{Value, json};
 
-use super::{SHORTEST_RESULT, cut};
+use super::slices::cut;
 use crate::change_view::described_change;
 
 /// Past this many, changes are told apart only by their state. A service's errors may differ for every record.
 const OUTCOMES_TOLD: usize = 10;
 /// Of the records with one outcome.
 const RECORDS_NAMED: usize = 50;
+const COMPLAINT_BYTES: usize = 500;
 
 /// Never the hint.
 fn denied(Denial { gate, code, message, .. }: &Denial) -> String {
@@ -20,7 +21,9 @@ fn denied(Denial { gate, code, message, .. }: &Denial) -> String {
 /// An error that could not be read as a denial may hold a hint all the same.
 fn said(output: &ToolOutput) -> String {
     let mut text = output.text();
-    if let Some(hint) = text.find("override_hint").filter(|_| output.is_error) {
+    if output.is_error
+        && let Some(hint) = text.find("override_hint")
+    {
         text.replace_range(hint.., "[The rest is for the person alone.]");
     }
     text
@@ -45,7 +48,7 @@ pub(super) fn outcomes<'a>(log: &Log, calls: impl Iterator<Item = &'a ToolCall>)
     for change in calls.filter_map(|call| log.change(&call.id)) {
         let complaint = match &change.ruling {
             Some(Ruling::Denied(denial)) => Some(denied(denial)),
-            _ => change.output.as_ref().filter(|output| output.is_error).map(|it| cut(said(it), SHORTEST_RESULT)),
+            _ => change.output.as_ref().filter(|output| output.is_error).map(|it| cut(&said(it), COMPLAINT_BYTES)),
         };
         let corrected = change.corrected.then(|| "The person corrected its text.".to_owned());
         let words = [Some(state(change).to_owned()), change.reason.clone(), complaint, corrected];

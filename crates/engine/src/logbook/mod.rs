@@ -83,7 +83,7 @@ impl Logbook {
 fn problem_in(notice: &Notice) -> Option<&Problem> {
     match notice {
         Notice::Failed { problem } | Notice::Blocked { problem } | Notice::Warning { problem } => Some(problem),
-        Notice::Stopped | Notice::Interrupted | Notice::StepLimit { .. } => None,
+        Notice::Stopped | Notice::Interrupted | Notice::StepLimit { .. } | Notice::Summary { .. } => None,
     }
 }
 

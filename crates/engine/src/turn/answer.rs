@@ -9,17 +9,20 @@ use docket_store::Log;
 use docket_workspace::ModelConfig;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout_at};
 
-use super::Run;
 use super::brief::Brief;
 use super::draft::{Arrived, Draft};
-use super::step::give_unique_ids;
-use crate::history::{Budget, history};
+use super::room::{Fit, Tries};
+use super::window::has_window;
+use super::{Run, read_more};
+use crate::history::{Budget, history, size};
 use crate::{lock, wording};
 
 const DRAW_EVERY: Duration = Duration::from_millis(25);
 
 pub(super) enum Asked {
     Answered,
+    /// Room was made, or the model refused the request and a shorter one may do.
+    Again,
     /// The turn ends with this notice.
     Ended(Notice),
     Cancelled,
@@ -34,8 +37,7 @@ fn was_broken_off(log: &Log) -> bool {
 }
 
 impl Run {
-    /// `budget` shrinks when the model finds the conversation too long.
-    pub(super) async fn ask(&self, log: &Log, budget: &mut Budget) -> Result<Asked, Problem> {
+    pub(super) async fn ask(&self, log: &Log, tries: &mut Tries) -> Result<Asked, Problem> {
         let (model, provider) = match self.cancel.run_until_cancelled(self.prepare()).await {
             None => return Ok(Asked::Cancelled),
             Some(Err(problem)) => return Ok(Asked::Ended(Notice::Failed { problem })),
@@ -46,36 +48,50 @@ impl Run {
         if is_agent && was_broken_off(log) {
             return Ok(Asked::Ended(Notice::Failed { problem: wording::agent_not_asked_again() }));
         }
-        let brief = if is_agent { Brief::default() } else { Brief::of(&connections, &workspace) };
+        let mut window = self.engine.window(&model, log)?;
+        window.size = window.size.min(tries.window.unwrap_or(u64::MAX));
+        let mut brief = if is_agent { Brief::default() } else { Brief::of(&connections, window.size, &workspace) };
+        if let Some(operator) = self.engine.operator().filter(|_| !is_agent) {
+            brief.meet(&operator);
+        }
         for warning in &brief.warnings {
             self.warn_once(log, warning.clone())?;
         }
 
-        let mut draft = Draft::new(self, log, &model);
-        let mut shortened = false;
-        let error = loop {
-            let history = history(log, *budget);
-            let system = brief.system(&workspace.instructions, &history.earlier_changes);
-            let request = Request { system, messages: history.messages, tools: brief.tools.clone() };
-            match self.stream(&provider, &request, &mut draft).await? {
-                Some(Ok(mut reply)) => {
-                    let mut calls: Vec<ToolCall> = reply.calls.drain(..).map(|call| brief.resolve(call)).collect();
-                    give_unique_ids(log, &mut calls);
-                    draft.finish(Some((reply, calls)))?;
-                    return Ok(Asked::Answered);
-                }
-                Some(Err(error)) => match budget.smaller(log) {
-                    // Asking an agent again could have it do its work again.
-                    Some(smaller) if error.is_context_overflow() && !draft.has_begun() && !is_agent => {
-                        *budget = smaller;
-                        if !std::mem::replace(&mut shortened, true) {
-                            self.warn_once(log, wording::history_shortened())?;
-                        }
-                    }
-                    _ => break Some(error),
-                },
-                None => break None,
+        let budget = self.engine.budget(&model, &window);
+        let budget = Budget { reads_on: budget.reads_on && !tries.takes_no_tools, ..budget };
+        let mut history = history(log, &self.engine.0.store.changes_elsewhere(self.conversation, log)?, budget);
+        let mut tools = brief.tools.clone();
+        tools.extend(history.has_more.then(read_more::tool));
+        let system = brief.system(&workspace.instructions, &history.unseen_changes);
+        let request = Request { system, messages: std::mem::take(&mut history.messages), tools };
+        let fit = Fit { model: &model, window, budget, estimate: size::of_request(&request) };
+        if !is_agent && let Some(asked) = self.make_room((log, &history), (&provider, &fit), tries).await? {
+            return Ok(asked);
+        }
+
+        let mut draft = Draft::new(self, log, &model, has_window(&model).then(|| window.load(fit.estimate)));
+        let error = match self.stream(&provider, &request, &mut draft).await? {
+            Some(Ok(mut reply)) => {
+                let mut calls: Vec<ToolCall> = reply.calls.drain(..).map(|call| brief.resolve(call)).collect();
+                self.engine.give_unique_ids(self.conversation, log, &mut calls)?;
+                draft.finish(Some((reply, calls)))?;
+                tries.refused = None;
+                return Ok(Asked::Answered);
             }
+            // Asking an agent again could have it do its work again.
+            Some(Err(error)) if error.is_context_overflow() && !draft.has_begun() && !is_agent => {
+                self.learn(&fit, &request, &error, tries)?;
+                tries.refused = Some((fit.estimate, error));
+                return Ok(Asked::Again);
+            }
+            // Such a model is still good for a plain chat about the start of an attachment.
+            Some(Err(error)) if error.is_tools_refused() && history.has_more && brief.tools.is_empty() => {
+                tries.takes_no_tools = true;
+                return Ok(Asked::Again);
+            }
+            Some(Err(error)) => Some(error),
+            None => None,
         };
 
         draft.finish(None)?;

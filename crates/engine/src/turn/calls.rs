@@ -12,10 +12,11 @@ use futures::{StreamExt, TryStreamExt};
 use tokio_util::sync::CancellationToken;
 
 use super::Run;
-use super::built_in::{REPLACE_TEXT, UNDO_CHANGES};
+use super::built_in::{AUDIT_RECORDS, PREPARE_BRIEFING, REPLACE_TEXT, UNDO_CHANGES};
 use super::direct::origin;
 use super::sources::Numbers;
 use super::step::{Place, any_open, last_step};
+use crate::history::READ_MORE;
 use crate::{lock, view};
 
 impl Run {
@@ -40,7 +41,7 @@ impl Run {
         }
 
         self.propose(&mut work, log).await?;
-        if self.read(work.reads, log).await? {
+        if self.denial.get().is_none() && self.read(work.reads, log).await? && self.make_tables(work.tables).await? {
             self.send_in_order(work.approved).await?;
             for place in work.drawing {
                 self.draw(place).await?;
@@ -51,12 +52,16 @@ impl Run {
 
     /// Reads the writes' records together, and proposes the writes in their order.
     async fn propose(&self, work: &mut Work, log: &Log) -> Result<(), Problem> {
-        let (gate, caller) = (&self.engine.0.gate, &caller(&self.cancel, None));
+        let (gate, caller) = (&self.engine.0.gate, &self.own_caller(None));
+        let photos = super::photos::at_hand(log);
         let track =
             |(place, write): (Place, Write)| async move { (gate.track(&write, log, caller).await, place, write) };
         let mut tracked = futures::stream::iter(std::mem::take(&mut work.writes)).map(track).buffered(READS_AT_ONCE);
         while let Some((tracking, place, write)) = tracked.next().await.filter(|_| !self.cancel.is_cancelled()) {
-            let (origin, tracking) = (origin(place.entry, &place.call), tracking?);
+            if let Some(fate) = self.denied() {
+                return self.engine.record(&place, fate);
+            }
+            let (origin, tracking) = (Origin { photos: photos.clone(), ..origin(place.entry, &place.call) }, tracking?);
             let change =
                 gate.propose(self.conversation, Proposal { origin, write, tracking, automatic: !work.awaits_review })?;
             self.engine.show_change(&change);
@@ -70,8 +75,13 @@ impl Run {
         let (engine, gate, call) = (&self.engine, &self.engine.0.gate, &place.call);
         let target = match &call.target {
             Some(target) => target,
-            None if [REPLACE_TEXT, UNDO_CHANGES].contains(&call.alias.as_str()) => {
+            None if [PREPARE_BRIEFING, REPLACE_TEXT, UNDO_CHANGES].contains(&call.alias.as_str()) => {
                 work.drawing.push(place);
+                return Ok(());
+            }
+            None if call.alias == READ_MORE => return engine.record(&place, engine.read_more(call, log)?),
+            None if super::makes_table(call) => {
+                work.tables.push(place);
                 return Ok(());
             }
             None => return engine.record(&place, self.run_built_in(call)?),
@@ -110,12 +120,34 @@ impl Run {
         (!is_direct && !is_tried).then(reason)
     }
 
+    /// For work in which Docket makes reads of its own. A denial of one ends the turn.
+    pub(super) fn own_caller(&self, progress: Option<Arc<dyn Fn(CallProgress) + Send + Sync>>) -> Caller {
+        Caller { denial: Some(self.denial.clone()), ..caller(&self.cancel, progress) }
+    }
+
+    /// The fate of a call for which Docket made such a read in vain.
+    pub(super) fn denied(&self) -> Option<Fate> {
+        self.denial.get().map(|denial| Fate::Denied { denial: denial.clone(), started_at: Timestamp::now() })
+    }
+
     pub(super) fn progress_of(&self, place: &Place) -> Arc<dyn Fn(CallProgress) + Send + Sync> {
         let (engine, place, started_at) = (self.engine.clone(), place.clone(), Some(Timestamp::now()));
         Arc::new(move |progress| {
             let running = view::running(&place.call, None);
             engine.show_call(&place, CallView { progress: Some(progress), started_at, ..running });
         })
+    }
+
+    /// After the step's reads, whose results they may use. Gives `false` after a denial, and when cancelled.
+    async fn make_tables(&self, places: Vec<Place>) -> Result<bool, Problem> {
+        for place in places {
+            if place.call.alias != AUDIT_RECORDS {
+                self.engine.record(&place, self.run_built_in(&place.call)?)?;
+            } else if !self.audit(place).await? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A denial stops the other reads. Gives `false` after one, and when cancelled.
@@ -141,7 +173,7 @@ impl Run {
 }
 
 pub(super) fn caller(ended: &CancellationToken, progress: Option<Arc<dyn Fn(CallProgress) + Send + Sync>>) -> Caller {
-    Caller { cancel: ended.clone(), dismiss: ended.clone(), progress }
+    Caller { cancel: ended.clone(), dismiss: ended.clone(), progress, denial: None }
 }
 
 /// What one pass over a step's calls has found to do.
@@ -150,8 +182,10 @@ struct Work {
     reads: Vec<(Place, Read)>,
     writes: Vec<(Place, Write)>,
     approved: Vec<(Place, Change)>,
-    /// Calls of the built-in tools that draw up writes.
+    /// Calls of the built-in tools that make reads of their own.
     drawing: Vec<Place>,
+    /// Calls of those that make a table.
+    tables: Vec<Place>,
     awaits_review: bool,
 }
 

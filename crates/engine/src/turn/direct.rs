@@ -7,9 +7,8 @@ use docket_protocol::*;
 use docket_store::{Proposal, Standing};
 use serde_json::Value;
 
-use super::step::give_unique_ids;
 use super::tool_title;
-use crate::conversations::title_from;
+use crate::titles::title_from;
 use crate::{Engine, change_view, view, wording};
 
 pub(crate) struct Step {
@@ -59,7 +58,7 @@ impl Engine {
             None => store.create_conversation(&title_from(&request))?,
         };
         store.set_standing(conversation, Standing::Running)?;
-        give_unique_ids(&store.log(conversation)?, &mut calls);
+        self.give_unique_ids(conversation, &store.log(conversation)?, &mut calls)?;
         let (state, finished_at) = (AnswerState::Complete, Some(Timestamp::now()));
         let answer = Answer { calls, state, direct: true, finished_at, ..Answer::default() };
         for body in [EntryBody::Message { text: request, attachments: Vec::new() }, EntryBody::Answer(answer)] {
@@ -80,14 +79,16 @@ impl Engine {
         let (store, log) = (&self.0.store, self.0.store.log(conversation)?);
         let (sheet, mut answer) =
             log.answers().next_back().map(|(entry, answer)| (entry.id, answer.clone())).expect("a step is an answer");
+        self.withdraw_undos(&drafts, (conversation, sheet))?;
         let call = |Draft { write, .. }: &Draft| ToolCall {
             part_of: asked.as_ref().map(|(call, _)| call.clone()),
             ..self.call_for(&write.connection, &write.tool, &write.arguments)
         };
         let mut calls: Vec<ToolCall> = drafts.iter().map(call).collect();
-        give_unique_ids(&log, &mut calls);
+        self.give_unique_ids(conversation, &log, &mut calls)?;
+        let photos = if answer.direct { Vec::new() } else { super::photos::at_hand(&log) };
         let proposal = |(call, Draft { write, tracking, undoes, replacement }): (&ToolCall, Draft)| {
-            let origin = Origin { undoes, replacement, ..origin(sheet, call) };
+            let origin = Origin { undoes, replacement, photos: photos.clone(), ..origin(sheet, call) };
             Proposal { origin, write, tracking, automatic: false }
         };
         let mut proposals: Vec<Proposal> = calls.iter().zip(drafts).map(proposal).collect();
@@ -106,12 +107,14 @@ impl Engine {
 
     pub(crate) fn call_for(&self, connection: &str, tool: &str, arguments: &Arguments) -> ToolCall {
         let known = self.0.gate.known(connection);
-        let title = known.iter().flat_map(catalogue).find(|it| it.tool.name == tool).map(|it| tool_title(it.tool));
+        let listed = known.iter().flat_map(catalogue).find(|it| it.tool.name == tool);
+        let title = listed.as_ref().map(|it| tool_title(it.tool));
         let target = CallTarget {
             connection: connection.to_owned(),
             service: known.as_ref().map_or_else(|| connection.to_owned(), |known| known.title()),
             tool: tool.to_owned(),
             title: title.unwrap_or_else(|| docket_documents::label(tool)),
+            is_write: listed.is_some_and(|it| !matches!(it.class, ToolClass::Read | ToolClass::LikelyRead)),
         };
         ToolCall {
             id: "docket".to_owned(),
@@ -126,5 +129,14 @@ impl Engine {
 
 pub(super) fn origin(sheet: EntryId, call: &ToolCall) -> Origin {
     let CallTarget { service, title, .. } = call.target.clone().expect("a write has a target");
-    Origin { sheet, call: call.id.clone(), service, title, undoes: None, replacement: None, may_repeat: false }
+    Origin {
+        sheet,
+        call: call.id.clone(),
+        service,
+        title,
+        undoes: None,
+        replacement: None,
+        may_repeat: false,
+        photos: Vec::new(),
+    }
 }

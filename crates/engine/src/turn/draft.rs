@@ -39,9 +39,10 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(run: &'a Run, log: &'a Log, model: &ModelConfig) -> Self {
+    pub fn new(run: &'a Run, log: &'a Log, model: &ModelConfig, load: Option<Load>) -> Self {
         let remote_calls = model.form.provider.is_remote_agent().then(Vec::new);
-        let answer = Answer { model: model.name.clone(), scripted: model.scripted, remote_calls, ..Answer::default() };
+        let (model, scripted) = (model.name.clone(), model.scripted);
+        let answer = Answer { model, scripted, remote_calls, load, ..Answer::default() };
         let (text, reasoning) = Default::default();
         Self { run, log, answer, text, reasoning, cited: Vec::new(), entry: None, store_by: None, stored_at: None }
     }

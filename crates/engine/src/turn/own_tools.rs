@@ -2,8 +2,7 @@
 
 use docket_protocol::{Change, ChangeState, Fate, Problem, Timestamp, ToolCall};
 
-use super::built_in::{self, Drawn, FIND_TOOLS, LIST_CHANGES, LOAD_SKILL, REPLACE_TEXT, USE_TOOL};
-use super::calls::caller;
+use super::built_in::{self, Drawn, FIND_TOOLS, LIST_CHANGES, LOAD_SKILL, REPLACE_TEXT, SHOW_TABLE, USE_TOOL};
 use super::step::{Place, last_step};
 use super::{Run, brief};
 
@@ -17,6 +16,10 @@ impl Run {
                 built_in::find_tools(call, &connections.iter().flat_map(brief::offered).collect::<Vec<_>>())
             }
             LIST_CHANGES => self.engine.list_changes_for_model(call)?,
+            SHOW_TABLE => match super::tables::show_table(call, &self.engine.0.store.log(self.conversation)?) {
+                Ok(output) => output,
+                Err(reason) => return Ok(Fate::Refused { reason }),
+            },
             USE_TOOL => return Ok(Fate::Refused { reason: format!("`name` must be a name that {FIND_TOOLS} gave.") }),
             alias => return Ok(Fate::Refused { reason: format!("There is no tool called {alias}.") }),
         };
@@ -28,22 +31,29 @@ impl Run {
         let (engine, log, started_at) =
             (&self.engine, self.engine.0.store.last_turn(self.conversation)?, Timestamp::now());
         if self.cancel.is_cancelled()
+            || self.denial.get().is_some()
             || last_step(self.conversation, &log)
                 .iter()
                 .any(|it| log.change(&it.call.id).is_some_and(Change::ends_turn))
         {
             return Ok(());
         }
+        if place.call.alias == built_in::PREPARE_BRIEFING {
+            return self.prepare_briefing(&place).await;
+        }
         let mut pending = engine.0.gate.pending()?;
         let step = last_step(self.conversation, &log).into_iter().filter_map(|it| log.change(&it.call.id));
         for change in step.filter(|it| matches!(it.state, ChangeState::Proposed | ChangeState::Approved)) {
             pending.add(&change.write, change.tracking.as_ref());
         }
-        let caller = caller(&self.cancel, Some(self.progress_of(&place)));
+        let caller = self.own_caller(Some(self.progress_of(&place)));
         let drawn = match place.call.alias.as_str() {
             REPLACE_TEXT => engine.replace_text(&place.call, &pending, &caller).await,
             _ => engine.undo_changes(&place.call, pending, &caller).await,
         };
+        if let Some(fate) = self.denied() {
+            return engine.record(&place, fate);
+        }
         match drawn {
             _ if self.cancel.is_cancelled() => Ok(()),
             Ok(Drawn { drafts, remarks, report }) => {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
 use docket_protocol::{AnswerPart, AnswerState, ConversationId, EntryId, Event, Item, ItemBody, Problem, Turn};
-use docket_store::Standing;
+use docket_store::{Log, Standing};
 use tokio_util::sync::CancellationToken;
 
 use super::Run;
@@ -16,6 +16,12 @@ pub(crate) struct Turns {
     commands: tokio::sync::Mutex<()>,
     /// Those that the store failed in the middle of, until they are mended.
     pub(super) cut: Mutex<HashSet<ConversationId>>,
+    /// That of the long conversation that last had a turn.
+    pub(super) long_log: Mutex<Option<(ConversationId, Log)>>,
+    /// Ends the reading of the undos that are being drawn up at a button's press.
+    pub(crate) undoing: Mutex<Option<CancellationToken>>,
+    /// Held while the rest of a review is taken up, so that it is taken up once.
+    pub(crate) finishing: tokio::sync::Mutex<()>,
 }
 
 struct Running {
@@ -72,7 +78,7 @@ impl Engine {
         let running = Running { turn, cancel: cancel.clone(), ended: ended.clone(), woken: false, streaming: None };
         all.insert(conversation, running);
 
-        let run = Run { engine: self.clone(), conversation, cancel };
+        let run = Run { engine: self.clone(), conversation, cancel, denial: Default::default() };
         self.0.tasks.spawn(async move {
             let _ended = ended.drop_guard();
             loop {

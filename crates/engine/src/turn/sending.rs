@@ -6,7 +6,6 @@ use std::sync::Arc;
 use docket_protocol::{CallView, Change, ChangeState, Problem};
 
 use super::Run;
-use super::calls::caller;
 use super::step::Place;
 use crate::change_view;
 
@@ -20,7 +19,7 @@ impl Run {
             }
             match self.send(place, change).await? {
                 Some(change) if change.state == ChangeState::Proposed => drop(stuck.insert(change.write.connection)),
-                Some(change) if !change.ends_turn() => {}
+                Some(change) if !change.ends_turn() && self.denial.get().is_none() => {}
                 _ => break,
             }
         }
@@ -36,7 +35,7 @@ impl Run {
                 engine.show_call(&shown, CallView { progress: Some(progress), ..change_view::call(&change) });
             }
         };
-        let (engine, caller) = (self.engine.clone(), caller(&self.cancel, Some(Arc::new(progress))));
+        let (engine, caller) = (self.engine.clone(), self.own_caller(Some(Arc::new(progress))));
         let sending = self.engine.0.tasks.spawn(async move {
             let sent = engine.0.gate.send(&change, &caller, |change| engine.show_change(change)).await;
             // The outbox saves an answer that could not be saved now, and reads the record back.

@@ -56,6 +56,16 @@ fn told(change: &Change) -> Value {
 }
 
 impl Engine {
+    /// The records of another account or tenant are not for the model that works in this one.
+    fn keep_those_of_this_sign_in(&self, changes: &mut Vec<Change>) {
+        let all = self.0.connections.all();
+        let now: Vec<_> = all.iter().filter_map(|connection| self.0.gate.known(&connection.config.name)).collect();
+        changes.retain(|Change { write, .. }| {
+            let made_under = (&write.connection, &write.destination, &write.account);
+            now.iter().any(|it| (&it.config.name, &it.destination, &it.account) == made_under)
+        });
+    }
+
     pub(super) fn list_changes_for_model(&self, call: &ToolCall) -> Result<ToolOutput, Problem> {
         let search = text_argument(call, "search").to_lowercase();
         let conversations = self.0.store.conversations()?;
@@ -67,6 +77,7 @@ impl Engine {
         };
         let mut changes = self.0.store.changes(None, CHANGES_SEARCHED)?;
         changes.retain(Change::was_sent_or_queued);
+        self.keep_those_of_this_sign_in(&mut changes);
         changes.sort_by_key(|change| (std::cmp::Reverse(change.origin.sheet), change.id));
         let review = |changes: &[Change]| {
             let (first, matching): (_, Vec<_>) = (&changes[0], changes.iter().filter(|it| holds_search(it)).collect());
@@ -104,6 +115,7 @@ impl Engine {
             let all = self.0.store.changes_of_sheet(sheet).map_err(|error| Problem::from(error).message)?;
             changes.extend(all.into_iter().filter(Change::was_sent_or_queued));
         }
+        self.keep_those_of_this_sign_in(&mut changes);
         if changes.is_empty() {
             return Err(format!("Name `reviews` or `changes` that {LIST_CHANGES} gave."));
         }

@@ -1,5 +1,7 @@
 //! The change record, over a service of work orders that knows nothing about Docket.
 
+mod backups;
+mod branches;
 mod carry_over;
 mod checks;
 mod coincidences;
@@ -7,8 +9,10 @@ mod exact_edits;
 mod forms;
 #[cfg(unix)]
 mod full_disk;
+mod long_work;
 mod outbox;
 mod pages;
+mod taking_up;
 mod undo;
 
 use std::sync::{Arc, Mutex};

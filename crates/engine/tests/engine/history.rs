@@ -18,13 +18,27 @@ fn changes() -> Vec<Change> {
     let store = Store::in_memory().unwrap();
     let conversation = store.create_conversation("").unwrap();
     let (call, service, title, connection, destination, tool) = Default::default();
-    let origin = Origin { sheet: EntryId(1), call, service, title, undoes: None, replacement: None, may_repeat: false };
+    let origin = Origin {
+        sheet: EntryId(1),
+        call,
+        service,
+        title,
+        undoes: None,
+        replacement: None,
+        may_repeat: false,
+        photos: vec![],
+    };
     let (account, arguments, scrubbed, destructive, confirmations, allowable) = Default::default();
     let write =
         Write { connection, destination, account, tool, arguments, scrubbed, destructive, confirmations, allowable };
     let proposal = Proposal { origin, write, tracking: None, automatic: false };
     let change = store.propose(conversation, &proposal).unwrap();
-    states.into_iter().zip(1..).map(|(state, id)| Change { id: ChangeId(id), state, ..change.clone() }).collect()
+    let sent_at = Some(Timestamp(0));
+    states
+        .into_iter()
+        .zip(1..)
+        .map(|(state, id)| Change { id: ChangeId(id), state, sent_at, ..change.clone() })
+        .collect()
 }
 
 static CHANGES: LazyLock<Vec<Change>> = LazyLock::new(changes);
@@ -59,15 +73,20 @@ fn piece() -> impl Strategy<Value = Piece> {
     let others = select(vec![
         EntryBody::Message { text: "Hello".into(), attachments: vec![] },
         EntryBody::Notice { notice: Notice::Stopped },
+        EntryBody::Notice { notice: Notice::Summary { text: "Notes".into(), through: EntryId(0), complete: true } },
         EntryBody::Notice { notice: Notice::Blocked { problem: Problem::failure("", "") } },
     ]);
     (prop_oneof![answer, others], prop::collection::vec((select(vec!["{}", "{\"a\":", "[]"]), fate()), 0..4))
 }
 
-fn log(pieces: Vec<Piece>) -> Log {
+/// `reach` picks how far back each summary goes, which may be any earlier entry.
+fn entries(pieces: Vec<Piece>, reach: usize) -> Vec<Entry> {
     let mut bodies = vec![EntryBody::Message { text: "First".into(), attachments: vec![] }];
     for (number, (mut body, calls)) in pieces.into_iter().enumerate() {
         let mut fates = vec![];
+        if let EntryBody::Notice { notice: Notice::Summary { through, .. } } = &mut body {
+            *through = EntryId((1 + reach % bodies.len()) as i64);
+        }
         if let EntryBody::Answer(answer) = &mut body {
             for (index, (arguments, fate)) in calls.into_iter().enumerate() {
                 let id = format!("{number}-{index}");
@@ -85,33 +104,69 @@ fn log(pieces: Vec<Piece>) -> Log {
         bodies.push(body);
         bodies.extend(fates.into_iter().rev());
     }
-    let entries =
-        bodies.into_iter().zip(1..).map(|(body, id)| Entry { id: EntryId(id), parent: None, at: Timestamp(0), body });
-    Log::new(entries.collect(), CHANGES.clone())
+    bodies
+        .into_iter()
+        .zip(1..)
+        .map(|(body, id)| Entry { id: EntryId(id), parent: None, at: Timestamp(0), body })
+        .collect()
+}
+
+const BUDGET: Budget = Budget { result_characters: 500, window: 4_000, reads_on: true };
+
+fn check(messages: Vec<Message>) -> Result<(), TestCaseError> {
+    prop_assert!(matches!(messages.first(), None | Some(Message::User { .. })), "it starts with the person");
+    let mut unanswered = vec![];
+    for message in messages {
+        if let Message::Tool { call, text } = message {
+            prop_assert_eq!(Some(call), unanswered.pop());
+            prop_assert!((1..700).contains(&text.chars().count()));
+            continue;
+        }
+        prop_assert!(unanswered.is_empty());
+        if let Message::Assistant { text, calls, .. } = message {
+            prop_assert!(!text.trim().is_empty() || !calls.is_empty());
+            unanswered = calls.into_iter().rev().map(|call| call.id).collect();
+        }
+    }
+    prop_assert!(unanswered.is_empty());
+    Ok(())
+}
+
+fn counted(lists: &[String]) -> usize {
+    lists.iter().flat_map(|list| list.lines()).filter_map(|line| line.split_once(" × ")?.0.parse::<usize>().ok()).sum()
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
+    /// A branch is the log up to any entry, with the changes after that entry made elsewhere.
     #[test]
-    fn any_log_gives_a_history_that_providers_take(pieces in prop::collection::vec(piece(), 0..20), turns in 1..6usize) {
-        let messages = history(&log(pieces), Budget { result_characters: 500, turns }).messages;
-        prop_assert!(matches!(messages.first(), None | Some(Message::User { .. })), "it starts with the person");
-        prop_assert!(messages.iter().filter(|message| matches!(message, Message::User { .. })).count() <= turns, "too many turns");
+    fn any_branch_of_any_log_gives_a_history_that_providers_take(
+        pieces in prop::collection::vec(piece(), 0..20),
+        (reach, fork, kept) in (0..60usize, 1..80usize, 0..600u64),
+    ) {
+        let mut entries = entries(pieces, reach);
+        let elsewhere: Vec<Change> = entries.split_off(fork.min(entries.len())).into_iter().filter_map(|it| match it.body {
+            EntryBody::Call { fate: Fate::Proposed { change }, .. } => CHANGES.get(change.0 as usize - 1).cloned(),
+            _ => None,
+        }).collect();
+        let log = Log::new(entries.clone(), CHANGES.clone());
+        let before = history(&log, &elsewhere, BUDGET);
+        prop_assert_eq!(counted(&before.unseen_changes), counted(&history(&log, &[], BUDGET).unseen_changes) + elsewhere.len());
+        prop_assert!(before.unseen_changes.concat().len() < 4_500, "the lists stay short");
+        let cut = before.cut_to(kept, &log);
+        check(before.messages.clone())?;
 
-        let mut unanswered = vec![];
-        for message in messages {
-            if let Message::Tool { call, text } = message {
-                prop_assert_eq!(Some(call), unanswered.pop());
-                prop_assert!((1..700).contains(&text.chars().count()));
-                continue;
-            }
-            prop_assert!(unanswered.is_empty());
-            if let Message::Assistant { text, calls, .. } = message {
-                prop_assert!(!text.trim().is_empty() || !calls.is_empty());
-                unanswered = calls.into_iter().rev().map(|call| call.id).collect();
-            }
+        let Some(cut) = cut else { return Ok(()) };
+        let notice = Notice::Summary { text: "Notes".into(), through: cut.through, complete: true };
+        for body in [EntryBody::Message { text: "Last".into(), attachments: vec![] }, EntryBody::Notice { notice }] {
+            entries.push(Entry { id: EntryId(entries.len() as i64 + 1), parent: None, at: Timestamp(0), body });
         }
-        prop_assert!(unanswered.is_empty());
+        let log = Log::new(entries, CHANGES.clone());
+        let after = history(&log, &[], BUDGET);
+        let summarised = log.answers().filter(|(entry, _)| entry.id <= cut.through).flat_map(|(_, it)| &it.calls);
+        prop_assert!(counted(&after.unseen_changes) >= summarised.filter_map(|call| log.change(&call.id)).count());
+        prop_assert_eq!(after.messages.last(), Some(&Message::user("Last")));
+        check(after.messages)?;
     }
 }

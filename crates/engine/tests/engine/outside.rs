@@ -85,7 +85,7 @@ async fn aimock_streams_a_tool_call_as_azure_and_as_openai() {
     for (provider, endpoint) in [(ProviderKind::Azure, mock.origin()), (ProviderKind::OpenAi, mock.url())] {
         let service = serve([StandInTool::reads("weather")]).await;
         let app = App::start(cms(&service, "observe"), []).await;
-        let form = ModelForm { provider, endpoint, model: "any".into(), api_version: None, api: None, entra: None };
+        let form = ModelForm::new(provider, endpoint, "any");
         let refused = app.engine.try_model(None, form.clone(), Some("wrong".into())).await.unwrap();
         assert!(refused.problem().unwrap().message.contains("key"));
 

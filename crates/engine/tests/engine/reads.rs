@@ -92,7 +92,7 @@ async fn a_huge_result_is_cut_for_the_model_and_whole_for_the_person() {
 
     let chat = app.ask("Dump").await;
     assert_eq!(chat.answer(), "Long.");
-    assert!(app.told("a").contains("é\n[Cut by Docket after 15000 of 1000000 characters"));
+    assert!(app.told("a").contains("é\n[Cut by Docket after 32640 of 1000000 characters"));
     assert_eq!(app.engine.call_detail(chat.id, "a".into()).await.unwrap().raw_result, Some(huge));
     assert_eq!(app.reply(chat.id, "hello").await.answer(), "Hi.");
 }
@@ -117,7 +117,7 @@ async fn awkward_names_get_legal_aliases_that_lead_back_to_their_tools() {
     app.model.push([ModelReply::calls("a", &aliases[1], "{}"), says("Done.")]);
 
     app.ask("Go").await;
-    assert_eq!(app.last_request().tool_names(), aliases);
+    assert_eq!(app.last_request().tool_names()[..2], aliases);
     assert_eq!(service.calls()[0].tool, names[1]);
 }
 
@@ -128,7 +128,7 @@ async fn a_tool_that_models_would_refuse_is_left_out_and_named_once() {
     let app = App::start(cms(&service, "observe"), [says("One."), says("Two.")]).await;
 
     let chat = app.reply(app.ask("Hello").await.id, "Again").await;
-    assert_eq!(app.last_request().tool_names(), ["cms__bare"]);
+    assert_eq!(app.last_request().service_tools(), ["cms__bare"]);
     assert_eq!(chat.notices().len(), 1);
     assert!(chat.problem().message.contains("“broken”"));
 }
@@ -140,5 +140,5 @@ async fn a_huge_description_does_not_jam_every_conversation() {
     let files = [("mcp.json", json!({"mcpServers": cms(&service, "observe")}).to_string()), (".env", model.env_file())];
     let app = App::with_files(model, &files).await;
     app.engine.connections_settled().await;
-    assert_eq!((app.ask("Hello").await.answer(), app.last_request().tool_names()), ("Hi.", vec!["cms__find"]));
+    assert_eq!((app.ask("Hello").await.answer(), app.last_request().service_tools()), ("Hi.", vec!["cms__find"]));
 }

@@ -107,9 +107,10 @@ async fn the_step_limit_offers_to_go_on() {
 }
 
 #[tokio::test]
-async fn a_long_conversation_drops_old_turns_but_not_what_they_changed() {
+async fn a_refusal_that_names_no_size_gets_old_turns_summarised_but_not_what_they_changed() {
     let service = serve([StandInTool::writes("rename")]).await;
-    let model = StandInModel::start([calls("a", "rename"), says("Renamed."), says("Hi.")]).with_body_limit(30_000);
+    let replies = [calls("a", "rename"), says("Renamed."), says("Notes."), says("Hi.")];
+    let model = StandInModel::start(replies).with_body_limit(30_000);
     let files = [("mcp.json", json!({"mcpServers": cms(&service, "execute")}).to_string()), (".env", model.env_file())];
     let app = App::with_files(model, &files).await;
     app.engine.connections_settled().await;
@@ -117,9 +118,9 @@ async fn a_long_conversation_drops_old_turns_but_not_what_they_changed() {
 
     let chat = app.reply(chat.id, &"new ".repeat(5_000)).await;
     assert_eq!(chat.answer(), "Hi.");
-    assert!(chat.problem().message.contains("no longer fits"));
-    assert_eq!(app.last_request().roles(), ["system", "user"]);
-    assert!(app.last_request().system().contains("cms__rename \"{}\": Sent."));
+    assert!(matches!(chat.notices()[..], [Notice::Summary { complete: true, .. }]));
+    assert_eq!(app.last_request().roles(), ["system", "user", "assistant", "user"]);
+    assert!(app.last_request().system().contains("1 × Sent.\n- cms__rename \"{}\""));
 }
 
 #[tokio::test]

@@ -53,6 +53,9 @@ impl Gate {
         caller: &Caller,
     ) -> Result<ToolOutput, Unread> {
         let (name, caller) = (&connection.config.name, Caller { progress: None, ..caller.clone() });
+        if let Some(denial) = caller.denial.as_ref().and_then(|it| it.get()) {
+            return Err(Unread::Refused(denial.message.clone()));
+        }
         self.look_up(name, tool, &caller).await;
         let now = self.connection(name).map_err(Unread::Barred)?;
         if (&now.destination, &now.account) != (&connection.destination, &connection.account) {
@@ -65,7 +68,12 @@ impl Gate {
         match self.run(read, &caller).await {
             Fate::Answered { output, .. } if output.is_error => Err(Unread::Refused(output.text())),
             Fate::Answered { output, .. } => Ok(output),
-            Fate::Denied { denial, .. } => Err(Unread::Refused(denial.message)),
+            Fate::Denied { denial, .. } => {
+                if let Some(first) = &caller.denial {
+                    first.get_or_init(|| denial.clone());
+                }
+                Err(Unread::Refused(denial.message))
+            }
             _ => Err(Unread::Unanswered),
         }
     }

@@ -186,3 +186,17 @@ async fn https_to_a_plain_server_suggests_http() {
     let heard = ask_securely(|socket| socket.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").unwrap()).await;
     heard.assert_problem("usually starts with http://");
 }
+
+#[tokio::test]
+async fn the_window_is_told_from_the_size_of_the_request_in_a_refusal() {
+    for (words, window) in [
+        ("This model's maximum context length is 4096 tokens. However, you requested 5000 tokens.", Some(4_096)),
+        ("prompt is too long: 200001 tokens > 200000 maximum", Some(200_000)),
+        ("request (9000 tokens) exceeds the available context size (8192 tokens)", Some(8_192)),
+        ("Input tokens exceed the configured limit of 272,000 tokens. Yours has 300,000.", Some(272_000)),
+        ("Request too large on tokens per min (TPM): Limit 30000, Requested 31000.", None),
+    ] {
+        let error = hear(ModelReply::error(400, "context_length_exceeded", words)).await.outcome.unwrap_err();
+        assert_eq!(error.stated_window(), window, "{words}");
+    }
+}

@@ -94,6 +94,12 @@ impl StandInModel {
         self
     }
 
+    /// Refuses a request of more tokens, at three bytes of its body for each, and names both numbers.
+    pub fn with_window(self, tokens: usize) -> Self {
+        self.shared.script().rules.window = tokens;
+        self
+    }
+
     /// Wants no key, as a local server does.
     pub fn without_key(self) -> Self {
         self.shared.script().rules.needs_key = false;

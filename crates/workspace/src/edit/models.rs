@@ -10,13 +10,16 @@ use crate::connections::check_name;
 use crate::file::SETTINGS;
 use crate::node::{same_key, start, word_for};
 use crate::problems::{self, Fault};
-use crate::settings::{self, APIS, MAX_ENTRIES, MODELS, PROVIDERS};
+use crate::settings::{self, APIS, CONTEXT, MAX_ENTRIES, MODELS, PROVIDERS};
 use crate::{ModelConfig, address, masking};
 
 /// Adds a model, or replaces the one named `previous`.
 pub fn save_model(root: &Path, previous: Option<&str>, name: &str, form: &ModelForm) -> Result<(), Problem> {
     let (name, endpoint, model) = (name.trim(), form.endpoint.trim(), form.model.trim());
     check(name, form.provider, endpoint, model).map_err(problems::refused_form)?;
+    if form.context.is_some_and(|tokens| !(CONTEXT.0..=CONTEXT.1).contains(&tokens.into())) {
+        return Err(problems::refused_form(Fault::OutOfRange("context".to_owned(), CONTEXT.0, CONTEXT.1)));
+    }
     edit(root, |models, sound| {
         if previous != Some(name) && models.contains_key(name) {
             return Err(problems::refused_form(Fault::NameTaken(name.to_owned())));
@@ -40,6 +43,7 @@ pub fn save_model(root: &Path, previous: Option<&str>, name: &str, form: &ModelF
         set(values, "model", Some(model).filter(|model| !model.is_empty()));
         set(values, "api_version", filled(&form.api_version));
         set(values, "api", form.api.and_then(|api| word_for(&APIS, api)));
+        set_value(values, "context", form.context.map(|tokens| i64::from(tokens).into()));
         if before.and_then(|before| before.form.entra.as_ref()) != form.entra.as_ref() {
             let entra = form.entra.clone().unwrap_or_default();
             set(values, "auth", form.entra.as_ref().map(|_| "azure"));

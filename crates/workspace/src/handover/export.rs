@@ -108,6 +108,7 @@ fn model(ModelConfig { form, .. }: &ModelConfig) -> Value {
         "model": Some(&form.model).filter(|model| !model.is_empty()),
         "api": form.api.and_then(|api| word_for(&APIS, api)),
         "api_version": form.api_version,
+        "context": form.context,
         "auth": form.entra.as_ref().map(|_| "azure"),
         "tenant_id": entra.tenant_id,
         "client_id": entra.client_id,

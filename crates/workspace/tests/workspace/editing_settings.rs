@@ -119,7 +119,7 @@ fn each_kind_of_model_reads_back_as_it_was_saved() {
     let forms = [
         ModelForm { api: Some(ModelApi::Responses), entra: Some(entra), ..of(ProviderKind::Azure, "m") },
         ModelForm { entra: Some(Entra::default()), ..of(ProviderKind::HostedAgent, "helper") },
-        ModelForm { api: Some(ModelApi::Messages), ..of(ProviderKind::Anthropic, "m") },
+        ModelForm { api: Some(ModelApi::Messages), context: Some(200_000), ..of(ProviderKind::Anthropic, "m") },
         of(ProviderKind::ContainerAgent, ""),
     ];
     let folder = Folder::with("docket.toml", "models.a = { provider = 'openai', endpoint = 'a.example', model = 'm' }");

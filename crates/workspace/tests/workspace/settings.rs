@@ -24,6 +24,7 @@ fn every_key_is_read() {
         api_version = 2024-10-21
         key_variable = "TEAM_KEY"
         scripted = true
+        context = 32_000
         [[starters]]
         title = "Sites"
         prompt = "List my sites"
@@ -40,6 +41,7 @@ fn every_key_is_read() {
             api_version: Some("2024-10-21".into()),
             api: None,
             entra: None,
+            context: Some(32_000),
         },
         key_variable: Some("TEAM_KEY".into()),
         source: ModelSource::Workspace,
@@ -47,7 +49,7 @@ fn every_key_is_read() {
     };
     assert_eq!((&*workspace.id, &*workspace.name, workspace.problems), ("web", "Web team", vec![]));
     assert_eq!(workspace.models, [model]);
-    assert_eq!(workspace.starters, [Starter { title: "Sites".into(), prompt: "List my sites".into() }]);
+    assert_eq!(workspace.starters, [Starter { title: "Sites".into(), prompt: "List my sites".into(), attachment: None }]);
     assert_eq!(workspace.limits, Limits { steps: 5, result_characters: 2000 });
 }
 

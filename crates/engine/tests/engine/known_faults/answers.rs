@@ -164,7 +164,7 @@ async fn a_huge_result_of_any_kind_jams_no_api() {
 #[tokio::test]
 async fn a_message_that_is_too_large_for_the_model_does_not_jam_the_next() {
     for api in APIS {
-        let app = asking(StandInModel::start([says("Hi.")]).with_body_limit(200_000), api, json!({})).await;
+        let app = asking(StandInModel::answering(|_| says("Hi.")).with_body_limit(200_000), api, json!({})).await;
         let chat = app.ask(&"é".repeat(150_000)).await;
         assert!(matches!(chat.notices().last(), Some(Notice::Failed { .. })), "{api:?}");
         assert_eq!(app.reply(chat.id, "hello").await.answer(), "Hi.");

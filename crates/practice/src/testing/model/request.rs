@@ -32,6 +32,11 @@ impl ModelRequest {
         Self { api, path, query, headers, body, size: bytes.len(), refusal: None, messages }
     }
 
+    /// As the stand-in counts them.
+    pub fn tokens(&self) -> usize {
+        self.size.div_ceil(3)
+    }
+
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
@@ -76,6 +81,11 @@ impl ModelRequest {
 
     pub fn tool_names(&self) -> Vec<&str> {
         self.tools().map(|tool| text(&tool["name"])).collect()
+    }
+
+    /// Those whose names start with a connection's, which leaves out Docket's own.
+    pub fn service_tools(&self) -> Vec<&str> {
+        self.tool_names().into_iter().filter(|name| name.contains("__")).collect()
     }
 
     /// The schema of the tool with this name.

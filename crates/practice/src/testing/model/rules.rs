@@ -19,6 +19,7 @@ pub struct Rules {
     pub reasons_with_chat_tools: bool,
     pub sees: bool,
     pub body_limit: usize,
+    pub window: usize,
     pub output_limit: u64,
     pub description_limit: usize,
 }
@@ -35,6 +36,7 @@ impl Default for Rules {
             reasons_with_chat_tools: true,
             sees: true,
             body_limit: usize::MAX,
+            window: usize::MAX,
             output_limit: 64_000,
             description_limit: usize::MAX,
         }
@@ -102,6 +104,14 @@ impl Rules {
                 Messages => "prompt is too long: 200001 tokens > 200000 maximum",
             };
             return Err(Refusal::new(400, "context_length_exceeded", message));
+        }
+        let (tokens, window) = (request.tokens(), self.window);
+        if tokens > window {
+            let message = match request.api {
+                Messages => format!("prompt is too long: {tokens} tokens > {window} maximum"),
+                _ => format!("This model's maximum context length is {window} tokens. You sent {tokens} tokens."),
+            };
+            return Err(Refusal::new(400, "context_length_exceeded", &message));
         }
         refuse_parameters(request, &SAMPLING)?;
         let message = "Invalid content type. image_url is only supported by certain models.";
