@@ -9,7 +9,7 @@ export type AnswerState = "streaming" | "complete" | "incomplete";
 /**
  * What the window does by itself, with or without an open workspace.
  */
-export type AppCommand = { "name": "app", "input": Record<symbol, never> } | { "name": "open_practice", "input": Record<symbol, never> } | { "name": "reset_practice", "input": Record<symbol, never> } | { "name": "practice_switches", "input": Record<symbol, never> } | { "name": "set_practice_switch", "input": { switch: PracticeSwitch, on: boolean, } } | { "name": "open_own_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace_file", "input": Record<symbol, never> } | { "name": "export_workspace", "input": Record<symbol, never> } | { "name": "check_for_update", "input": Record<symbol, never> } | { "name": "install_update", "input": Record<symbol, never> } | { "name": "open_recent", "input": { folder: string, } } | { "name": "set_theme", "input": { theme: Theme, } } | { "name": "open_link", "input": { url: string, } } | { "name": "show_folder", "input": { folder: Folder, } } | { "name": "diagnostics", "input": Record<symbol, never> } | { "name": "save_export", "input": { format: ExportFormat, text: string, } };
+export type AppCommand = { "name": "app", "input": Record<symbol, never> } | { "name": "open_practice", "input": Record<symbol, never> } | { "name": "reset_practice", "input": Record<symbol, never> } | { "name": "practice_switches", "input": Record<symbol, never> } | { "name": "set_practice_switch", "input": { switch: PracticeSwitch, on: boolean, } } | { "name": "open_own_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace_file", "input": Record<symbol, never> } | { "name": "export_workspace", "input": Record<symbol, never> } | { "name": "export_conversation", "input": { conversation: ConversationId, format: ConversationFormat, } } | { "name": "back_up", "input": Record<symbol, never> } | { "name": "restore_backup", "input": Record<symbol, never> } | { "name": "check_for_update", "input": Record<symbol, never> } | { "name": "install_update", "input": Record<symbol, never> } | { "name": "open_recent", "input": { folder: string, } } | { "name": "set_theme", "input": { theme: Theme, } } | { "name": "open_link", "input": { url: string, } } | { "name": "show_folder", "input": { folder: Folder, } } | { "name": "diagnostics", "input": Record<symbol, never> } | { "name": "save_table", "input": { title: string, text: string, } } | { "name": "save_export", "input": { format: ExportFormat, text: string, } } | { "name": "pick_attachments", "input": Record<symbol, never> } | { "name": "attach_clipboard", "input": Record<symbol, never> };
 
 /**
  * Each command's reply, by name. It exists only to be turned into TypeScript.
@@ -48,6 +48,18 @@ pick_workspace_file: null,
  */
 export_workspace: ExportedWorkspace | null,
 /**
+ * Asks in a native dialog where to save it. Gives the file, unless none was picked.
+ */
+export_conversation: string | null,
+/**
+ * Asks in a native dialog where to save the open workspace's data. Gives the file, unless none was picked.
+ */
+back_up: string | null,
+/**
+ * Asks for a backup in a native dialog, checks it, and after a yes opens the workspace anew with its data.
+ */
+restore_backup: Restored | null,
+/**
  * Asks the feed now. The outcome is in the view's `updates`.
  */
 check_for_update: null,
@@ -64,9 +76,22 @@ open_link: null, show_folder: null,
  */
 diagnostics: string,
 /**
+ * Asks in a native dialog where to save what `export_table` gave. Gives the file, unless none was picked.
+ */
+save_table: string | null,
+/**
  * Asks in a native dialog where to save what `export_changes` gave. Gives the file, unless none was picked.
  */
-save_export: string | null, };
+save_export: string | null,
+/**
+ * Asks for files in a native dialog, and reads them. `file` events tell how it goes.
+ */
+pick_attachments: null,
+/**
+ * Reads the files or the picture that another program put on the clipboard, where the web view hides them
+ * from the page. Gives whether there were any.
+ */
+attach_clipboard: boolean, };
 
 export type AppView = {
 /**
@@ -98,6 +123,19 @@ export type AuthKind = "automatic" | "oauth" | "azure" | "key" | "none";
 export type Blank = { name: string, label: string, description: string, required: boolean, };
 
 /**
+ * Part of the database's format. All its text is plain text.
+ */
+export type Briefing = { operator: string, at: Timestamp,
+/**
+ * Those for today first. Then by rank, and then by due time.
+ */
+jobs: Array<Job>,
+/**
+ * What today's jobs need between them, where the stock is less or unknown.
+ */
+shortages: Array<Supply>, gaps: Array<SourceGap>, };
+
+/**
  * What opens under a call in Activity.
  */
 export type CallDetail = { arguments: Array<Field>, raw_arguments: string, scrubbed: Array<string>, result: Array<Shown>,
@@ -115,7 +153,7 @@ export type CallProgress = {
  */
 fraction: number | null, message: string | null, };
 
-export type CallState = "running" | "done" | "failed" | "refused" | "unconfirmed" | "unapproved" | "in_review" | "queued" | "denied" | "declined" | "stopped" | "unknown";
+export type CallState = "preparing" | "running" | "done" | "failed" | "refused" | "unconfirmed" | "unapproved" | "in_review" | "queued" | "denied" | "declined" | "stopped" | "unknown";
 
 export type CallView = { id: string,
 /**
@@ -145,7 +183,11 @@ progress: CallProgress | null,
 /**
  * How many pictures its result holds. `call_detail` gives them.
  */
-pictures: number, };
+pictures: number,
+/**
+ * Set where its result is a list.
+ */
+table: TableSign | null, };
 
 /**
  * Unique in its workspace, and never used again after a delete.
@@ -182,14 +224,20 @@ queued_at: Timestamp | null,
 /**
  * An earlier change of unknown outcome may already have done this, or one in the outbox is going to.
  */
-may_repeat: boolean, };
+may_repeat: boolean,
+/**
+ * The names of the photos that came with the request. They are not sent with it.
+ */
+photos: Array<string>, };
 
 export type ChoiceOption = { value: string, label: string, };
+
+export type ColumnKind = "text" | "number" | "date";
 
 /**
  * What the engine does in the open workspace.
  */
-export type Command = { "name": "list_conversations", "input": Record<symbol, never> } | { "name": "open_conversation", "input": { conversation: ConversationId, } } | { "name": "earlier_turns", "input": { conversation: ConversationId, up_to: EntryId, } } | { "name": "rename_conversation", "input": { conversation: ConversationId, title: string, } } | { "name": "delete_conversation", "input": { conversation: ConversationId, } } | { "name": "draft", "input": { conversation: ConversationId | null, } } | { "name": "save_draft", "input": { conversation: ConversationId | null, text: string, } } | { "name": "call_detail", "input": { conversation: ConversationId, call: string, } } | { "name": "send", "input": { conversation: ConversationId | null, text: string, attachments: Array<Attachment>, } } | { "name": "stop", "input": { conversation: ConversationId, } } | { "name": "go_on", "input": { conversation: ConversationId, } } | { "name": "decide", "input": { conversation: ConversationId, approve: Array<ChangeId>, decline: Array<ChangeId>, reason: string | null, } } | { "name": "confirm_read", "input": { conversation: ConversationId, call: string, only_reads: boolean, } } | { "name": "approve_read", "input": { conversation: ConversationId, call: string, approved: boolean, } } | { "name": "list_changes", "input": { before: ChangeId | null, most: number, } } | { "name": "changes_needing_person", "input": Record<symbol, never> } | { "name": "outbox", "input": Record<symbol, never> } | { "name": "changes_of_sheet", "input": { sheet: EntryId, } } | { "name": "send_outbox", "input": Record<symbol, never> } | { "name": "approve_change", "input": { change: ChangeId, } } | { "name": "drop_change", "input": { change: ChangeId, } } | { "name": "correct", "input": { change: ChangeId, field: string, text: string, } } | { "name": "review_again", "input": { change: ChangeId, } } | { "name": "undo", "input": { changes: Array<ChangeId>, conversation: ConversationId | null, } } | { "name": "repeat", "input": { change: ChangeId, } } | { "name": "check_again", "input": { change: ChangeId, } } | { "name": "dismiss", "input": { change: ChangeId, } } | { "name": "export_changes", "input": { changes: Array<ChangeId> | null, format: ExportFormat, } } | { "name": "list_records", "input": Record<symbol, never> } | { "name": "open_record", "input": { record: RecordId, } } | { "name": "refresh_record", "input": { record: RecordId, } } | { "name": "pin_record", "input": { record: RecordId, pinned: boolean, } } | { "name": "edit_record", "input": { record: RecordId, values: { [key in string]: JsonValue }, } } | { "name": "runnable_tools", "input": Record<symbol, never> } | { "name": "tool_form", "input": { connection: string, tool: string, } } | { "name": "run_tool", "input": { conversation: ConversationId | null, connection: string, tool: string, values: { [key in string]: JsonValue }, } } | { "name": "workspace", "input": Record<symbol, never> } | { "name": "instructions", "input": Record<symbol, never> } | { "name": "save_instructions", "input": { base: string, text: string, } } | { "name": "instruction_versions", "input": Record<symbol, never> } | { "name": "save_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "try_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "test_model", "input": { name: string, } } | { "name": "remove_model", "input": { name: string, } } | { "name": "choose_model", "input": { name: string, } } | { "name": "sign_in_model", "input": { name: string, } } | { "name": "cancel_model_sign_in", "input": Record<symbol, never> } | { "name": "sign_out_model", "input": { name: string, } } | { "name": "find_local_models", "input": Record<symbol, never> } | { "name": "save_connection", "input": { previous: string | null, form: ConnectionForm, } } | { "name": "remove_connection", "input": { connection: string, } } | { "name": "set_profile", "input": { connection: string, profile: Profile, } } | { "name": "set_disabled", "input": { connection: string, disabled: boolean, } } | { "name": "mark_as_reads", "input": { connection: string, tools: Array<string>, only_reads: boolean, } } | { "name": "sign_in", "input": { connection: string, } } | { "name": "cancel_sign_in", "input": { connection: string, } } | { "name": "sign_out", "input": { connection: string, } } | { "name": "switch_account", "input": { connection: string, } } | { "name": "provide_secret", "input": { connection: string, name: string | null, value: string, } } | { "name": "test_connection", "input": { connection: string, } } | { "name": "connection_log", "input": { connection: string, } } | { "name": "always_allow", "input": { change: ChangeId, } } | { "name": "always_review", "input": { connection: string, tool: string, } } | { "name": "answer_question", "input": { connection: string, question: QuestionId, reply: QuestionReply, } } | { "name": "fill_prompt", "input": { connection: string, prompt: string, blanks: { [key in string]: string }, } } | { "name": "list_resources", "input": { connection: string, } } | { "name": "read_resource", "input": { connection: string, uri: string, } } | { "name": "importable_apps", "input": Record<symbol, never> } | { "name": "preview_import", "input": { from: ImportFrom, } } | { "name": "import_connections", "input": { from: ImportFrom, names: Array<string>, } };
+export type Command = { "name": "list_conversations", "input": Record<symbol, never> } | { "name": "open_conversation", "input": { conversation: ConversationId, } } | { "name": "earlier_turns", "input": { conversation: ConversationId, up_to: EntryId, } } | { "name": "rename_conversation", "input": { conversation: ConversationId, title: string, } } | { "name": "shelve_conversation", "input": { conversation: ConversationId, shelf: Shelf, } } | { "name": "discard_conversation", "input": { conversation: ConversationId, } } | { "name": "bring_back_conversation", "input": { conversation: ConversationId, } } | { "name": "delete_conversation", "input": { conversation: ConversationId, } } | { "name": "draft", "input": { conversation: ConversationId | null, } } | { "name": "save_draft", "input": { conversation: ConversationId | null, text: string, } } | { "name": "call_detail", "input": { conversation: ConversationId, call: string, } } | { "name": "turns_left", "input": { conversation: ConversationId, message: EntryId, } } | { "name": "resend", "input": { conversation: ConversationId, message: EntryId, text: string | null, warned: boolean, } } | { "name": "show_branch", "input": { conversation: ConversationId, entry: EntryId, } } | { "name": "locate", "input": { conversation: ConversationId, entry: EntryId, } } | { "name": "search", "input": { query: string, } } | { "name": "send", "input": { conversation: ConversationId | null, text: string, attachments: Array<Attachment>, } } | { "name": "stop", "input": { conversation: ConversationId, } } | { "name": "go_on", "input": { conversation: ConversationId, } } | { "name": "decide", "input": { conversation: ConversationId, approve: Array<ChangeId>, decline: Array<ChangeId>, reason: string | null, } } | { "name": "confirm_read", "input": { conversation: ConversationId, call: string, only_reads: boolean, } } | { "name": "approve_read", "input": { conversation: ConversationId, call: string, approved: boolean, } } | { "name": "list_changes", "input": { before: ChangeId | null, most: number, } } | { "name": "changes_needing_person", "input": Record<symbol, never> } | { "name": "outbox", "input": Record<symbol, never> } | { "name": "changes_of_sheet", "input": { sheet: EntryId, } } | { "name": "send_outbox", "input": Record<symbol, never> } | { "name": "approve_change", "input": { change: ChangeId, } } | { "name": "drop_change", "input": { change: ChangeId, } } | { "name": "correct", "input": { change: ChangeId, field: string, text: string, } } | { "name": "review_again", "input": { change: ChangeId, } } | { "name": "undo", "input": { changes: Array<ChangeId>, conversation: ConversationId | null, } } | { "name": "repeat", "input": { change: ChangeId, } } | { "name": "check_again", "input": { change: ChangeId, } } | { "name": "dismiss", "input": { change: ChangeId, } } | { "name": "export_changes", "input": { changes: Array<ChangeId> | null, format: ExportFormat, } } | { "name": "context_use", "input": { conversation: ConversationId, } } | { "name": "finish_review", "input": { change: ChangeId, conversation: ConversationId | null, } } | { "name": "stop_undo", "input": Record<symbol, never> } | { "name": "list_records", "input": Record<symbol, never> } | { "name": "open_record", "input": { record: RecordId, } } | { "name": "refresh_record", "input": { record: RecordId, } } | { "name": "pin_record", "input": { record: RecordId, pinned: boolean, } } | { "name": "edit_record", "input": { record: RecordId, values: { [key in string]: JsonValue }, } } | { "name": "runnable_tools", "input": Record<symbol, never> } | { "name": "tool_form", "input": { connection: string, tool: string, } } | { "name": "run_tool", "input": { conversation: ConversationId | null, connection: string, tool: string, values: { [key in string]: JsonValue }, } } | { "name": "records_of_turn", "input": { conversation: ConversationId, answer: EntryId, } } | { "name": "act_on_record", "input": { conversation: ConversationId | null, record: RecordId, action: string, note: string, } } | { "name": "today", "input": Record<symbol, never> } | { "name": "refresh_today", "input": Record<symbol, never> } | { "name": "set_operator_name", "input": { name: string, } } | { "name": "open_table", "input": { conversation: ConversationId, call: string, } } | { "name": "export_table", "input": { conversation: ConversationId, call: string, rows: Array<number>, filter: string, } } | { "name": "workspace", "input": Record<symbol, never> } | { "name": "instructions", "input": Record<symbol, never> } | { "name": "save_instructions", "input": { base: string, text: string, } } | { "name": "instruction_versions", "input": Record<symbol, never> } | { "name": "save_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "try_model", "input": { previous: string | null, form: ModelForm, key: string | null, } } | { "name": "test_model", "input": { name: string, } } | { "name": "remove_model", "input": { name: string, } } | { "name": "choose_model", "input": { name: string, } } | { "name": "sign_in_model", "input": { name: string, } } | { "name": "cancel_model_sign_in", "input": Record<symbol, never> } | { "name": "sign_out_model", "input": { name: string, } } | { "name": "find_local_models", "input": Record<symbol, never> } | { "name": "save_connection", "input": { previous: string | null, form: ConnectionForm, } } | { "name": "remove_connection", "input": { connection: string, } } | { "name": "set_profile", "input": { connection: string, profile: Profile, } } | { "name": "set_disabled", "input": { connection: string, disabled: boolean, } } | { "name": "mark_as_reads", "input": { connection: string, tools: Array<string>, only_reads: boolean, } } | { "name": "sign_in", "input": { connection: string, } } | { "name": "cancel_sign_in", "input": { connection: string, } } | { "name": "sign_out", "input": { connection: string, } } | { "name": "switch_account", "input": { connection: string, } } | { "name": "provide_secret", "input": { connection: string, name: string | null, value: string, } } | { "name": "test_connection", "input": { connection: string, } } | { "name": "connection_log", "input": { connection: string, } } | { "name": "always_allow", "input": { change: ChangeId, } } | { "name": "always_review", "input": { connection: string, tool: string, } } | { "name": "answer_question", "input": { connection: string, question: QuestionId, reply: QuestionReply, } } | { "name": "fill_prompt", "input": { connection: string, prompt: string, blanks: { [key in string]: string }, } } | { "name": "list_resources", "input": { connection: string, } } | { "name": "read_resource", "input": { connection: string, uri: string, } } | { "name": "unsent_attachments", "input": { conversation: ConversationId | null, } } | { "name": "save_unsent_attachments", "input": { conversation: ConversationId | null, attachments: Array<Attachment>, } } | { "name": "attach_pasted", "input": { name: string, data: string, } } | { "name": "stop_reading", "input": { file: FileId, } } | { "name": "importable_apps", "input": Record<symbol, never> } | { "name": "preview_import", "input": { from: ImportFrom, } } | { "name": "import_connections", "input": { from: ImportFrom, names: Array<string>, } };
 
 export type ConnectionForm = { name: string, address: Address, preset: string | null, auth: AuthKind,
 /**
@@ -226,11 +274,22 @@ bound_to: string | null, tools: Array<ToolView>, prompts: Array<Prompt>, has_res
 questions: Array<Question>, };
 
 /**
+ * How much of the active model's window a conversation takes up, in tokens.
+ */
+export type ContextUse = { used: number, window: number,
+/**
+ * The window is neither set nor stated by the provider.
+ */
+is_guess: boolean, };
+
+export type ConversationFormat = "markdown" | "json";
+
+/**
  * Unique in its workspace, and never used again after a delete.
  */
 export type ConversationId = number;
 
-export type ConversationSummary = { id: ConversationId, title: string, updated_at: Timestamp, turn: Turn, };
+export type ConversationSummary = { id: ConversationId, title: string, updated_at: Timestamp, turn: Turn, shelf: Shelf, };
 
 export type ConversationView = { summary: ConversationSummary,
 /**
@@ -262,7 +321,7 @@ pieces: Array<Piece>,
 /**
  * The new value, where it is text and the person may still correct it.
  */
-correctable: string | null, };
+correctable: string | null, translation?: Translation, };
 
 /**
  * How a Microsoft Entra token is got: in the browser if there is a `client_id`, else from a managed identity, `azd`
@@ -291,7 +350,7 @@ export type EntryId = number;
  * What happened, sent after it is stored. Each event replaces what it names, so events that arrive
  * while a view is being fetched can be played over that view.
  */
-export type Event = { "type": "app", app: AppView, } | { "type": "menu", action: MenuAction, } | { "type": "workspace", workspace: WorkspaceView, } | { "type": "instructions", text: string, } | { "type": "conversation", summary: ConversationSummary, } | { "type": "conversation_deleted", conversation: ConversationId, } | { "type": "item", conversation: ConversationId, item: Item, } | { "type": "call", conversation: ConversationId, entry: EntryId, call: CallView, } | { "type": "change", change: RecordedChange, } | { "type": "streamed", conversation: ConversationId, entry: EntryId, part: AnswerPart, text: string, from: number, blocks: Array<string>, } | { "type": "problem", problem: Problem, };
+export type Event = { "type": "app", app: AppView, } | { "type": "menu", action: MenuAction, } | { "type": "workspace", workspace: WorkspaceView, } | { "type": "instructions", text: string, } | { "type": "conversation", summary: ConversationSummary, } | { "type": "conversation_deleted", conversation: ConversationId, } | { "type": "branch", conversation: ConversationId, page: Page, } | { "type": "item", conversation: ConversationId, item: Item, } | { "type": "call", conversation: ConversationId, entry: EntryId, call: CallView, } | { "type": "change", change: RecordedChange, } | { "type": "streamed", conversation: ConversationId, entry: EntryId, part: AnswerPart, text: string, from: number, blocks: Array<string>, } | { "type": "file", file: FileId, name: string, state: FileState, } | { "type": "dragging", over: boolean, } | { "type": "problem", problem: Problem, };
 
 export type ExportFormat = "csv" | "json";
 
@@ -317,13 +376,47 @@ label: string,
 name: string, value: Shown, };
 
 /**
+ * Unique in its workspace, and never used again after a delete.
+ */
+export type FileId = number;
+
+/**
+ * How far the reading of a file that the person dropped, pasted or picked has come.
+ */
+export type FileState = { "type": "reading", fraction: number | null, } | { "type": "read", attachment: Attachment, } | { "type": "refused", problem: Problem, };
+
+/**
  * A prompt with its blanks filled, for the person to read before they send it.
  */
 export type FilledPrompt = { text: string, attachments: Array<Attachment>, };
 
+export type Findings = {
+/**
+ * Kind by kind, and in each the newest first.
+ */
+hits: Array<Hit>,
+/**
+ * More was found than is listed.
+ */
+more: boolean, };
+
 export type Folder = "workspace" | "data";
 
 export type FormField = { name: string, label: string, description: string, required: boolean, default: JsonValue | null, input: Input, };
+
+export type FurtherRead = { label: string, result: Array<Shown>, };
+
+export type Hit = { target: HitTarget,
+/**
+ * Of its conversation or its record.
+ */
+title: string,
+/**
+ * The words around the first match.
+ */
+snippet: Array<Stretch>, at: Timestamp, };
+
+export type HitTarget = { "type": "conversation", conversation: ConversationId, } | { "type": "message", spot: Spot, } | { "type": "change", spot: Spot | null, } | { "type": "record", record: RecordId, };
 
 export type ImportFrom = { "type": "app", name: string, } | { "type": "text", text: string, };
 
@@ -361,7 +454,11 @@ export type InstructionsSaved = { "type": "saved" } | { "type": "conflict", on_d
 
 export type InstructionsVersion = { at: Timestamp, text: string, };
 
-export type Item = { id: EntryId, at: Timestamp, body: ItemBody, };
+export type Item = { id: EntryId, at: Timestamp, body: ItemBody,
+/**
+ * For a message that was sent more than once: the first message of each branch, oldest first.
+ */
+branches?: Array<EntryId>, };
 
 export type ItemBody = { "type": "message", text: string, attachments: Array<Attachment>, } | { "type": "answer", markdown: string,
 /**
@@ -388,6 +485,12 @@ remote: boolean, calls: Array<CallView>,
  * In order of number. The text cites them as `[1]`.
  */
 sources: Array<Source>, usage: Usage | null, } | { "type": "notice", notice: Notice, };
+
+export type Job = { record: RecordId, due: Timestamp | null,
+/**
+ * It is due after the day of the briefing.
+ */
+later: boolean, parts: Array<Supply>, warnings: Array<Passage>, procedures: Array<Passage>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -432,7 +535,7 @@ export type LogLine = { at: Timestamp, text: string, };
 /**
  * An item of the native menu that the page carries out.
  */
-export type MenuAction = "new_conversation" | "open_file" | "open_folder" | "export_workspace" | "settings" | "practice" | "check_for_update";
+export type MenuAction = "new_conversation" | "search" | "open_file" | "open_folder" | "export_workspace" | "settings" | "practice" | "check_for_update";
 
 export type ModelApi = "chat" | "responses" | "messages";
 
@@ -448,7 +551,11 @@ api: ModelApi | null,
 /**
  * Sign in with Microsoft in place of a key.
  */
-entra: Entra | null, };
+entra: Entra | null,
+/**
+ * How many tokens the model can hold. `None` leaves it to Docket to find out.
+ */
+context: number | null, };
 
 export type ModelSource = "workspace" | "environment" | "borrowed";
 
@@ -471,13 +578,22 @@ export type Moved = { label: string,
  */
 pieces: Array<Piece>, };
 
-export type Notice = { "type": "stopped" } | { "type": "interrupted" } | { "type": "step_limit", steps: number, } | { "type": "failed", problem: Problem, } | { "type": "blocked", problem: Problem, } | { "type": "warning", problem: Problem, };
+export type Notice = { "type": "stopped" } | { "type": "interrupted" } | { "type": "step_limit", steps: number, } | { "type": "failed", problem: Problem, } | { "type": "blocked", problem: Problem, } | { "type": "warning", problem: Problem, } | { "type": "summary", text: string, through: EntryId, complete: boolean, };
 
 export type OpenWorkspace = {
 /**
  * Differs each time a workspace opens. Whatever was read under another value is out of date.
  */
 opening: number, folder: string, practice: boolean, };
+
+/**
+ * The person, as dispatch knows them.
+ */
+export type Operator = { name: string | null,
+/**
+ * They have given a name, or chosen not to.
+ */
+asked: boolean, example: string | null, };
 
 /**
  * Whole turns of a conversation. It is read a page at a time, so that its length does not slow its opening.
@@ -595,6 +711,11 @@ delivered: boolean, };
 
 export type RecentWorkspace = { name: string, folder: string, };
 
+/**
+ * A button on a record's card.
+ */
+export type RecordAction = { label: string, takes_note: boolean, };
+
 export type RecordDetail = { summary: RecordSummary,
 /**
  * As the service gave them.
@@ -616,6 +737,18 @@ export type RecordId = number;
  */
 export type RecordSummary = { id: RecordId, connection: string, service: string, name: string, facts: Array<Fact>,
 /**
+ * The further facts of its card, as they will be once the outbox has gone out.
+ */
+card: Array<Fact>,
+/**
+ * Where it is in its service: `http` or `https`.
+ */
+link: string | null,
+/**
+ * Those that suit it once the outbox has gone out. Empty where the profile allows no change.
+ */
+actions: Array<RecordAction>,
+/**
  * When the service last gave it.
  */
 as_of: Timestamp, pinned: boolean,
@@ -628,6 +761,10 @@ waiting: boolean, };
  * The record that a change writes to, before and after.
  */
 export type RecordView = { name: string | null,
+/**
+ * Where it is in its service: `http` or `https`.
+ */
+link: string | null,
 /**
  * Its path, language, version and the like: as read back, once it has been.
  */
@@ -687,15 +824,41 @@ open_conversation: ConversationView,
 /**
  * The turns that end where a page's `earlier` points.
  */
-earlier_turns: Page, rename_conversation: null,
+earlier_turns: Page, rename_conversation: null, shelve_conversation: null,
 /**
- * Stops it first. The changes that it sent stay on record.
+ * Stops and hides it. Unless it is brought back, it is deleted when the workspace next closes or opens.
+ */
+discard_conversation: null, bring_back_conversation: null,
+/**
+ * For good, and stops it first. The changes that it sent stay on record.
  */
 delete_conversation: null,
 /**
  * The unsent text of a conversation, or of the new one.
  */
 draft: string, save_draft: null, call_detail: CallDetail,
+/**
+ * What `resend` would leave behind.
+ */
+turns_left: TurnsLeft,
+/**
+ * Starts a branch with this message, as it was or with new `text`. A review that waits is cancelled. Refused
+ * while a turn runs, and where `turns_left` has something to tell, unless the person has been `warned`.
+ */
+resend: null,
+/**
+ * Shows the latest branch that holds this entry, unless the one shown does. Nothing runs. A review that waits
+ * is cancelled. Refused while a turn runs.
+ */
+show_branch: null,
+/**
+ * `None` if the conversation has no such entry.
+ */
+locate: Spot | null,
+/**
+ * What holds every word of the query. An empty one only brings the index up to date.
+ */
+search: Findings,
 /**
  * Stores the message, clears the draft and starts a turn, in a new conversation if none is
  * named. A review that waits is cancelled. Refused while a turn runs.
@@ -778,6 +941,18 @@ dismiss: null,
  */
 export_changes: string,
 /**
+ * As of the model's last answer. `None` before that, and for a script or a remote agent.
+ */
+context_use: ContextUse | null,
+/**
+ * Draws up a new review of the changes of this one that were cancelled, as by Stop. Nothing is sent.
+ */
+finish_review: ConversationId,
+/**
+ * Ends the reading of every `undo` that is under way, which then draws up nothing.
+ */
+stop_undo: null,
+/**
  * The pinned ones first, then the latest read.
  */
 list_records: Array<RecordSummary>,
@@ -800,7 +975,35 @@ runnable_tools: Array<RunnableTool>, tool_form: Array<FormField>,
 /**
  * Runs a read, or draws up the review of a write, in this conversation or a new one. No model is asked.
  */
-run_tool: ConversationId, workspace: WorkspaceView, instructions: string,
+run_tool: ConversationId,
+/**
+ * The saved records that a turn was about, going by all of it up to this answer. None if they are many.
+ */
+records_of_turn: Array<RecordId>,
+/**
+ * Draws up the review of one of a card's actions, in this conversation or a new one. It needs no signal.
+ */
+act_on_record: ConversationId,
+/**
+ * The latest briefing, as it was saved. Nothing is read.
+ */
+today: Today | null,
+/**
+ * Gathers a new briefing with no model. If the jobs cannot be listed, the last one stays.
+ */
+refresh_today: null,
+/**
+ * An empty one stands for no name, and the person is not asked again.
+ */
+set_operator_name: null,
+/**
+ * All the rows of a call that has a `table`.
+ */
+open_table: Table,
+/**
+ * The text of a CSV file with the rows at these places, in this order. `filter` is what picked them.
+ */
+export_table: string, workspace: WorkspaceView, instructions: string,
 /**
  * Writes `text` if the file still holds `base`.
  */
@@ -867,6 +1070,14 @@ always_review: null,
  */
 answer_question: null, fill_prompt: FilledPrompt, list_resources: Array<Resource>, read_resource: Array<Attachment>,
 /**
+ * Those of a conversation's draft, or of the new one's.
+ */
+unsent_attachments: Array<Attachment>, save_unsent_attachments: null,
+/**
+ * Reads a file whose bytes the page holds, in base64. `file` events tell how it goes.
+ */
+attach_pasted: null, stop_reading: null,
+/**
  * The apps on this computer that have connections: "Claude Desktop".
  */
 importable_apps: Array<string>, preview_import: ImportPreview,
@@ -881,6 +1092,23 @@ import_connections: null, };
 export type Resource = { uri: string, title: string, description: string, };
 
 /**
+ * What restoring a backup came to.
+ */
+export type Restored = {
+/**
+ * The backup of the data as it was just before.
+ */
+kept: string,
+/**
+ * Changes that were in the outbox, and now wait for review.
+ */
+held: number,
+/**
+ * Changes that were unsent in the backup, and of which this computer knows nothing. They are now unknown.
+ */
+unknown: number, };
+
+/**
  * A tool that can be run from a form.
  */
 export type RunnableTool = { connection: string, service: string, name: string, title: string, description: string,
@@ -888,6 +1116,11 @@ export type RunnableTool = { connection: string, service: string, name: string, 
  * It goes to review.
  */
 writes: boolean, };
+
+/**
+ * Where a conversation is listed.
+ */
+export type Shelf = "recent" | "pinned" | "archived";
 
 /**
  * Data laid out for people who do not read JSON. All of it is plain text, never markup.
@@ -901,7 +1134,61 @@ export type SkillView = { name: string, description: string, };
  */
 export type Source = { number: number, passage: Passage, };
 
-export type Starter = { title: string, prompt: string, };
+/**
+ * A source that a briefing lacks.
+ */
+export type SourceGap = { source: string, why: string, };
+
+/**
+ * A place in a conversation.
+ */
+export type Spot = { conversation: ConversationId, entry: EntryId, on_other_branch: boolean, };
+
+export type Starter = { title: string, prompt: string, attachment?: StarterAttachment, };
+
+/**
+ * A text that goes with a starter prompt.
+ */
+export type StarterAttachment = { name: string, text: string, };
+
+export type Stretch = { text: string, matches: boolean, };
+
+/**
+ * A figure that the service did not give is `None`, and never zero.
+ */
+export type Supply = { part: string, name: string | null, needed: number | null, in_stock: number | null, };
+
+/**
+ * All of it is plain text. A built-in tool's is stored with its result, so this is part of the database's format.
+ */
+export type Table = { title: string, columns: Array<TableColumn>,
+/**
+ * One cell for each column. A value that is missing, empty or unknown is an empty text.
+ */
+rows: Array<Array<string>>,
+/**
+ * What it covers, in whole sentences.
+ */
+notes: Array<string>,
+/**
+ * Each record or listing that could not be read, with the reason.
+ */
+unread: Array<string>,
+/**
+ * There may be rows that it lacks. The notes say why.
+ */
+incomplete: boolean, };
+
+export type TableColumn = { label: string, kind: ColumnKind, };
+
+/**
+ * Says that a call's result is a table. `open_table` gives its rows.
+ */
+export type TableSign = { rows: number,
+/**
+ * The model made it for the person, so it always has a place in the conversation.
+ */
+made: boolean, };
 
 /**
  * The steps of a test in order, up to the first that failed.
@@ -925,6 +1212,15 @@ export type Theme = "system" | "light" | "dark";
  */
 export type Timestamp = number;
 
+/**
+ * A briefing as the window shows it.
+ */
+export type Today = { briefing: Briefing,
+/**
+ * The answers of its further reads.
+ */
+also: Array<FurtherRead>, };
+
 export type ToolClass = "read" | "likely_read" | "planning" | "write" | "delete";
 
 export type ToolView = { name: string, title: string, description: string, class: ToolClass,
@@ -946,9 +1242,39 @@ always_allowed: boolean,
 needs_approval: boolean, };
 
 /**
+ * A field's new value beside the text that it translates. Only tags that the other side lacks are marked.
+ */
+export type Translation = {
+/**
+ * The source's language, as the service spells it.
+ */
+from: string, source: Array<Piece>, translated: Array<Piece>,
+/**
+ * The field holds a translation already, which this one replaces.
+ */
+replaces: boolean, };
+
+/**
  * What a conversation is doing now.
  */
-export type Turn = { "type": "idle" } | { "type": "connecting" } | { "type": "answering" } | { "type": "retrying", until: Timestamp, problem: Problem, } | { "type": "calling" } | { "type": "waiting" };
+export type Turn = { "type": "idle" } | { "type": "connecting" } | { "type": "answering" } | { "type": "summarising" } | { "type": "retrying", until: Timestamp, problem: Problem, } | { "type": "calling" } | { "type": "waiting" };
+
+/**
+ * What has happened in the turns that a message would leave behind by being sent again.
+ */
+export type TurnsLeft = {
+/**
+ * Changes that have landed or may have, and are not undone.
+ */
+sent: number,
+/**
+ * Changes in the outbox, or back in review from it.
+ */
+queued: number,
+/**
+ * A remote agent has had the message or would get it, and may do its work twice.
+ */
+remote: boolean, };
 
 export type Updates = { "type": "off" } | { "type": "none_known" } | { "type": "offered", version: string, };
 
@@ -974,6 +1300,10 @@ active_model: string | null, connections: Array<ConnectionView>,
  * The services that can be picked when adding a connection.
  */
 services: Array<KnownService>, skills: Array<SkillView>,
+/**
+ * `None` in a workspace that has no briefing, and so no use for the person's name.
+ */
+operator: Operator | null,
 /**
  * `None` on a computer that has none.
  */

@@ -24,6 +24,7 @@ type Handlers = { [Each in Any as Each["name"]]?: (input: Each["input"]) => unkn
 /** Stands in for the engine at the IPC boundary, and gives the commands that crossed it. */
 export function backend(handlers: Handlers = {}): Any[] {
   const received: Any[] = [];
+  handlers.unsent_attachments ??= () => [];
   mockIPC((_, payload) => {
     const { command } = payload as { command: Any };
     received.push(command);
@@ -62,6 +63,7 @@ export const workspaceView: WorkspaceView = {
   connections: [],
   services: [],
   skills: [],
+  operator: null,
   policy: null,
   problems: [],
 };
@@ -133,6 +135,7 @@ export const call = (id: string, rest: Partial<CallView> = {}): CallView => ({
   denial: null,
   progress: null,
   pictures: 0,
+  table: null,
   ...rest,
 });
 
@@ -155,6 +158,7 @@ export const write = (id: number, rest: Partial<ChangeView> = {}): Write => ({
     undoes: null,
     queued_at: null,
     may_repeat: false,
+    photos: [],
     ...rest,
   },
 });
@@ -169,6 +173,7 @@ export const pieces = (written: string): Piece[] =>
 
 export const record = (name: string, rest: Partial<RecordView> = {}): RecordView => ({
   name,
+  link: null,
   facts: [{ label: "Path", text: "/home" }],
   edits: [{ name: "title", label: "Title", pieces: pieces("[-Old-][+New+] title"), correctable: "New title" }],
   covers: ["fields"],

@@ -2,11 +2,13 @@
 
 mod activity;
 mod ask;
+mod backup;
 mod changes;
 mod diagnostics;
 mod doctor;
 mod handover;
 mod ledger;
+mod name;
 mod outcome;
 mod question;
 mod review;
@@ -72,11 +74,23 @@ enum Command {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<i64>,
     },
+    /// Show or set your name as dispatch spells it, which says whose jobs are yours
+    Name {
+        /// An empty one removes it
+        name: Option<String>,
+    },
     /// Save the workspace as one file for colleagues, without its secrets
     Export {
         /// Such as team.docket
         file: PathBuf,
     },
+    /// Save the workspace's conversations, changes and saved records as one file
+    Backup {
+        /// Such as friday.docket-backup
+        file: PathBuf,
+    },
+    /// Put a backup's conversations in the place of the present ones, which are kept, and send nothing
+    Restore { file: PathBuf },
     /// List the hosts and commands that a .docket file names, and open nothing
     Preview { file: PathBuf },
 }
@@ -120,7 +134,10 @@ async fn run(Arguments { workspace, command }: Arguments) -> Result<Exit, Proble
         Command::Changes { json } => changes::list(&locate()?.folder, &data, json),
         Command::Cancel { ids } => changes::cancel(&locate()?.folder, &data, &change_ids(ids)),
         Command::Dismiss { ids } => changes::dismiss(&locate()?.folder, &data, &change_ids(ids)),
+        Command::Name { name } => name::show_or_set(&locate()?.folder, &data, name.as_deref()),
         Command::Export { file } => handover::export(&locate()?.folder, &file),
+        Command::Backup { file } => backup::save(&locate()?.folder, &data, &file),
+        Command::Restore { file } => backup::restore(&locate()?.folder, &data, &file),
         Command::Preview { file } => handover::preview(&file, &data),
     }
 }

@@ -1,7 +1,7 @@
 //! What the person sees of a change, in its conversation and on the Changes screen.
 
-use docket_documents::{argument_fields, compare, label, summarize};
-use docket_gate::record::{as_text, assurance, can_undo, moved, written};
+use docket_documents::{argument_fields, compare, label, side_by_side, summarize, web_address};
+use docket_gate::record::{as_text, assurance, can_undo, moved, notes_of, same_meaning, written};
 use docket_protocol::*;
 use serde_json::Value;
 
@@ -9,6 +9,8 @@ use crate::view::pictures;
 use crate::wording;
 
 const COMPLAINT_CHARACTERS: usize = 500;
+const UNDER: &str = "Under";
+const NAME_TAKEN: &str = "Something of this name is there already.";
 
 pub fn recorded(change: &Change) -> RecordedChange {
     let needs_person = match change.state {
@@ -80,10 +82,12 @@ pub fn call(change: &Change) -> CallView {
             undoes: origin.undoes.map(|undoes| undoes.change),
             queued_at: change.queued_at,
             may_repeat: origin.may_repeat,
+            photos: origin.photos.clone(),
         }),
         denial,
         progress: None,
         pictures: change.output.as_ref().map_or(0, pictures),
+        table: None,
     }
 }
 
@@ -93,13 +97,23 @@ fn is_unread(change: &Change) -> bool {
         && change.tracking.as_ref().is_some_and(|it| it.before.is_none() && it.recipe.kind != RecipeKind::Create)
 }
 
-fn record(change: &Change, Tracking { recipe, key, before, outdated, after }: &Tracking) -> RecordView {
+fn record(change: &Change, Tracking { recipe, key, before, outdated, after, related }: &Tracking) -> RecordView {
     let values = written(recipe, &change.write.arguments);
+    let translation = |name: &String, new: &Value| {
+        let Some(Related::Source(source)) = related else { return None };
+        let original = source.get(name).filter(|&text| has_words(text) && text != new)?;
+        // A new language often starts as a copy of its source.
+        let old = before.as_ref().and_then(|before| before.values.get(name));
+        let replaces = old.is_some_and(|old| has_words(old) && old != original && old != new);
+        let [source, translated] = side_by_side(original, new);
+        Some(Translation { from: recipe.source.values().next()?.clone(), source, translated, replaces })
+    };
     let edit = |name: &String, new: Option<&Value>| Edit {
         name: name.clone(),
         label: label(name),
         pieces: compare(before.as_ref().and_then(|before| before.values.get(name)), new),
         correctable: new.and_then(Value::as_str).filter(|_| change.state == ChangeState::Proposed).map(Into::into),
+        translation: new.and_then(|new| translation(name, new)),
     };
     let edits = match (recipe.kind, before) {
         (RecipeKind::Delete, Some(before)) => before.values.keys().map(|name| edit(name, None)).collect(),
@@ -107,15 +121,40 @@ fn record(change: &Change, Tracking { recipe, key, before, outdated, after }: &T
     };
 
     let moves = outdated.iter().zip(before).flat_map(|(old, new)| moved(old, new));
-    RecordView {
+    let mut view = RecordView {
         name: before.iter().chain(after).find_map(|it| it.name.clone()),
+        link: after.iter().chain(before).find_map(|it| web_address(it.link.as_ref()?)),
         facts: facts(recipe, after.as_ref().or(before.as_ref()), key),
         edits,
         covers: recipe.values.clone().map_or_else(|| values.keys().cloned().collect(), |holder| vec![holder]),
         key: recipe.key.values().cloned().collect(),
         moved: moves.map(|(name, old, new)| Moved { label: label(name), pieces: compare(old, new) }).collect(),
-        note: recipe.note.clone().or_else(|| (recipe.kind == RecipeKind::Delete).then(wording::deletes_record)),
+        note: note(change, recipe, &values),
+    };
+    if let (Some(Related::Parent { shown, is_name_taken }), Some(parent)) = (related, &recipe.parent) {
+        view.covers.extend(parent.key.values().cloned());
+        if after.is_none() {
+            view.facts.push(Fact { label: UNDER.to_owned(), text: shown.clone() });
+        }
+        if *is_name_taken && change.state == ChangeState::Proposed {
+            view.note = Some(format!("{NAME_TAKEN} {}", view.note.unwrap_or_default()).trim_end().to_owned());
+        }
     }
+    view
+}
+
+fn has_words(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| !text.trim().is_empty())
+}
+
+fn note(change: &Change, recipe: &Recipe, values: &Arguments) -> Option<String> {
+    let own = recipe.note.clone().or_else(|| (recipe.kind == RecipeKind::Delete).then(wording::deletes_record));
+    let is_written = |(field, value): (&String, &Value)| values.get(field).is_some_and(|it| same_meaning(value, it));
+    let actions = recipe.actions.iter().filter(|it| !it.set.is_empty() && it.set.iter().all(is_written));
+    let has_yet_to_leave = matches!(change.state, ChangeState::Proposed | ChangeState::Queued);
+    let adds_note = (has_yet_to_leave && !notes_of(change).is_empty()).then(wording::adds_note);
+    let notes: Vec<String> = own.into_iter().chain(actions.filter_map(|it| it.note.clone())).chain(adds_note).collect();
+    (!notes.is_empty()).then(|| notes.join(" "))
 }
 
 pub fn facts(recipe: &Recipe, snapshot: Option<&Snapshot>, key: &Arguments) -> Vec<Fact> {

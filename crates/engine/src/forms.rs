@@ -1,10 +1,11 @@
 //! Reading, editing and running things with no model, and as far as it can be, with no signal.
 
 mod inputs;
+mod refusal;
 
 use std::collections::HashMap;
 
-use docket_documents::argument_fields;
+use docket_documents::{argument_fields, web_address};
 use docket_gate::record::{Editor, Pending, Unread, WEAK_SIGNAL, fields, same_value, snapshot};
 use docket_gate::{Admission, Listed, catalogue};
 use docket_mcp::Connection;
@@ -14,17 +15,24 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use self::inputs::{edit_form, form_of};
+use self::refusal::refusal;
+use crate::field::cards;
 use crate::turn::{Step, tool_title};
 use crate::{Engine, change_view, wording};
 
 fn summary(SavedRecord { id, reading, pinned }: &SavedRecord, editor: &Editor, pending: &Pending) -> RecordSummary {
     let seen = snapshot(&editor.recipe, &Arguments::new(), &reading.record, reading.at);
+    let ahead = expected(reading, editor, pending);
+    let action = |it: &Action| RecordAction { label: it.label.clone(), takes_note: it.append.is_some() };
     RecordSummary {
         id: *id,
         connection: reading.connection.clone(),
         service: editor.listed.connection.title(),
         name: seen.name.clone().unwrap_or_else(|| change_view::described(None, &reading.key)),
         facts: change_view::facts(&editor.recipe, Some(&seen), &reading.key),
+        card: cards::facts(&editor.recipe, &ahead),
+        link: seen.link.as_deref().and_then(web_address),
+        actions: cards::actions(editor, &ahead).into_iter().map(action).collect(),
         as_of: reading.at,
         pinned: *pinned,
         waiting: pending.touches(&reading.identity),
@@ -37,7 +45,7 @@ fn expected(Reading { connection, key, record, .. }: &Reading, editor: &Editor, 
 
 impl Engine {
     /// `None` once it has another address or sign-in than the one that its records were read under.
-    fn service_of_records(&self, name: &str) -> Result<Option<Connection>, Problem> {
+    pub(crate) fn service_of_records(&self, name: &str) -> Result<Option<Connection>, Problem> {
         let both = self.0.gate.known(name).zip(self.0.store.service(name)?);
         let same = both.filter(|(now, then)| (&now.destination, &now.account) == (&then.destination, &then.account));
         Ok(same.map(|(now, _)| now))
@@ -49,7 +57,26 @@ impl Engine {
         Ok((saved, connection))
     }
 
-    fn known_connections(&self) -> Vec<Connection> {
+    /// The review of the values that `choose` gives, with its words for the request. It is shown the record as that will
+    /// be once the outbox has gone out, and its name.
+    pub(crate) fn record_step(
+        &self,
+        record: RecordId,
+        choose: impl FnOnce(&Editor, &Value, &str) -> Result<(String, Arguments), Problem>,
+    ) -> Result<Step, Problem> {
+        let ((saved, connection), pending) = (self.saved(record)?, self.0.gate.pending()?);
+        let editor = Editor::of_read(&connection, &saved.reading.read).ok_or_else(wording::no_such_record)?;
+        let record = expected(&saved.reading, &editor, &pending);
+        let (request, values) = choose(&editor, &record, &summary(&saved, &editor, &pending).name)?;
+        let key = editor.recipe.key.iter();
+        let which = key.filter_map(|(read, write)| Some((write.clone(), saved.reading.key.get(read)?.clone())));
+        let which: Arguments = which.collect();
+        let draft = editor.draft(which.clone(), values.clone(), (&record, saved.reading.at));
+        let draft = draft.map_err(|why| refusal(Some(&editor.listed), &editor.arguments(which, values), &why))?;
+        Ok(Step { request, drafts: vec![draft], remarks: Vec::new() })
+    }
+
+    pub(crate) fn known_connections(&self) -> Vec<Connection> {
         self.0.connections.all().iter().filter_map(|it| self.0.gate.known(&it.config.name)).collect()
     }
 }
@@ -93,23 +120,15 @@ impl FormCommands for Engine {
     }
 
     async fn edit_record(&self, record: RecordId, mut values: Arguments) -> Result<ConversationId, Problem> {
-        let ((saved, connection), pending) = (self.saved(record)?, self.0.gate.pending()?);
-        let editor = Editor::of_read(&connection, &saved.reading.read).ok_or_else(wording::no_such_record)?;
-        let record = expected(&saved.reading, &editor, &pending);
-        let form = edit_form(&editor, &record);
-        values.retain(|name, value| {
-            let Some(field) = form.iter().find(|field| field.name == *name) else { return false };
-            !same_value(value, field.default.as_ref().unwrap_or(&Value::Null))
-        });
-        if values.is_empty() {
-            return Err(wording::nothing_edited());
-        }
-        let key = editor.recipe.key.iter();
-        let which = key.filter_map(|(read, write)| Some((write.clone(), saved.reading.key.get(read)?.clone())));
-        let draft = editor.draft(which.collect(), values, (&record, saved.reading.at));
-        let drafts = vec![draft.map_err(|why| wording::form_refused(&why))?];
-        let request = wording::edit_request(&summary(&saved, &editor, &pending).name);
-        self.draw_up(None, Step { request, drafts, remarks: Vec::new() }).await
+        let step = self.record_step(record, |editor, record, name| {
+            let form = edit_form(editor, record);
+            values.retain(|name, value| {
+                let Some(field) = form.iter().find(|field| field.name == *name) else { return false };
+                !same_value(value, field.default.as_ref().unwrap_or(&Value::Null))
+            });
+            if values.is_empty() { Err(wording::nothing_edited()) } else { Ok((wording::edit_request(name), values)) }
+        })?;
+        self.draw_up(None, step).await
     }
 
     async fn runnable_tools(&self) -> Result<Vec<RunnableTool>, Problem> {
@@ -141,7 +160,11 @@ impl FormCommands for Engine {
     ) -> Result<ConversationId, Problem> {
         let call = self.call_for(&connection, &tool, &values);
         match self.0.gate.admit(&connection, &tool, &call.arguments, &self.background_caller()).await {
-            Admission::Refused(why) => Err(wording::form_refused(&why)),
+            Admission::Refused(why) => {
+                let connection = self.0.gate.known(&connection);
+                let listed = connection.iter().flat_map(catalogue).find(|it| it.tool.name == tool);
+                Err(refusal(listed.as_ref(), &values, &why))
+            }
             Admission::Read(_) | Admission::Write(_) => self.run_directly(conversation, call).await,
         }
     }

@@ -66,7 +66,7 @@ impl Gate {
     }
 
     /// Searches for a tool that is called without having been found, since only its definition says how to treat it.
-    pub(crate) async fn look_up(&self, connection: &str, tool: &str, caller: &Caller) {
+    pub async fn look_up(&self, connection: &str, tool: &str, caller: &Caller) {
         let Some(connection) = self.connections.get(connection).filter(|it| Listed::find(it, tool).is_none()) else {
             return;
         };

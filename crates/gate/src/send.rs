@@ -49,19 +49,18 @@ impl Gate {
         };
         let waited = caller.cancel.run_until_cancelled(wait).await.filter(|_| !caller.cancel.is_cancelled());
         let Some((_first_in_line, readiness)) = waited.transpose()? else { return Ok(Signal::NotLost) };
-        let connection = match readiness {
+        let (connection, mut arguments) = match readiness {
             Readiness::NoSignal => {
                 let signal = self.lose_signal(&write.connection);
                 return take(Move::new(change.state, Queued)).map(|_| signal);
             }
             Readiness::Not(step) => return take(step).map(|_| Signal::NotLost),
-            Readiness::Ready(connection, step) => match take(step)? {
-                true => connection,
+            Readiness::Ready(connection, step) => match take(step.clone())? {
+                true => (connection, step.arguments.unwrap_or_else(|| write.arguments.clone())),
                 false => return Ok(Signal::NotLost),
             },
         };
 
-        let mut arguments = write.arguments.clone();
         arguments.extend(write.confirmations.iter().map(|flag| (flag.clone(), true.into())));
         let caller = Caller { cancel: CancellationToken::new(), ..caller.clone() };
         let answer = self.call(&connection, &write.tool, arguments, &caller).await;

@@ -1,4 +1,4 @@
-//! The skills and recipes of the practice workspace. Like its other files, each is the person's once it is written.
+//! The skills, recipes and samples of the practice workspace. Like its other files, each is the person's once it is written.
 
 use std::fs;
 use std::path::Path;
@@ -10,13 +10,17 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
+    "recipes/website.toml",
     "recipes/work-orders.toml",
+    "samples/autumn-campaign-brief.md",
     "skills/carrying-out-a-decision/SKILL.md",
     "skills/closing-a-job/SKILL.md",
     "skills/daily-briefing/SKILL.md",
+    "skills/page-from-a-brief/SKILL.md",
     "skills/parts-check/SKILL.md",
     "skills/procedure-lookup/SKILL.md",
     "skills/renaming-everywhere/SKILL.md",
+    "skills/translating-a-page/SKILL.md",
 ];
 
 pub fn write_missing(root: &Path) -> Result<(), Error> {

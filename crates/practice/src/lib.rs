@@ -127,6 +127,12 @@ impl Practice {
         self.hand.services.field.data.get().clone()
     }
 
+    /// The arguments of the latest writes that reached the services, service by service.
+    pub fn writes(&self) -> Vec<serde_json::Value> {
+        let Services { website, field, decisions, .. } = &self.hand.services;
+        [website.writes(), field.writes(), decisions.writes()].iter().flat_map(|it| it.iter().cloned()).collect()
+    }
+
     /// A copy of the decisions as they are now.
     pub fn decisions(&self) -> Decisions {
         self.hand.services.decisions.data.get().clone()

@@ -1,8 +1,9 @@
 //! Serves a set of tools and their data as MCP.
 
+use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::body::{Body, Bytes};
 use axum::extract::Request;
@@ -28,6 +29,7 @@ use crate::disk::Stored;
 use crate::tool::{Answer, Arguments, Run, Tool};
 
 const MAX_REQUEST_BYTES: usize = 1024 * 1024;
+const WRITES_KEPT: usize = 20;
 
 pub trait Sample: Clone + Serialize + DeserializeOwned + Send + 'static {
     const NAME: &str;
@@ -52,11 +54,17 @@ pub struct Service<Data> {
     tools: Vec<Tool<Data>>,
     /// Without it, no switch touches a call.
     day: Option<Arc<BadDay>>,
+    writes: Mutex<VecDeque<Value>>,
 }
 
 impl<Data: Sample> Service<Data> {
     pub fn new(data: Stored<Data>, day: Option<Arc<BadDay>>) -> Arc<Self> {
-        Arc::new(Self { data, tools: Data::tools(), day })
+        Arc::new(Self { data, tools: Data::tools(), day, writes: Mutex::default() })
+    }
+
+    /// The arguments of the latest writes that clients sent, whatever became of them. Oldest first.
+    pub fn writes(&self) -> MutexGuard<'_, VecDeque<Value>> {
+        self.writes.lock().expect("nothing panics with it")
     }
 
     /// Keeps no sessions in either protocol era, so a client carries on across a restart.
@@ -83,6 +91,13 @@ impl<Data: Sample> Service<Data> {
     }
 
     fn call(&self, tool: &Tool<Data>, arguments: Value, line: &Line) -> Answer {
+        if matches!(tool.run, Run::Write(_)) {
+            let mut writes = self.writes();
+            writes.push_back(arguments.clone());
+            if writes.len() > WRITES_KEPT {
+                writes.pop_front();
+            }
+        }
         let arguments = checked(tool, arguments)?;
         let Some(day) = &self.day else { return self.run(tool, &arguments) };
         let record = Data::record(tool.name, &arguments);

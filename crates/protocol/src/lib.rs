@@ -1,6 +1,7 @@
 //! The words that Docket's parts share. No I/O.
 
 mod attachment;
+mod briefing;
 mod change;
 mod command;
 mod conversation;
@@ -17,11 +18,14 @@ mod question;
 mod recipe;
 mod record;
 mod saved;
+mod search;
 mod settings;
 mod shell;
+mod table;
 mod tool;
 
 pub use attachment::*;
+pub use briefing::*;
 pub use change::*;
 pub use command::*;
 pub use conversation::*;
@@ -38,6 +42,8 @@ pub use question::*;
 pub use recipe::*;
 pub use record::*;
 pub use saved::*;
+pub use search::*;
 pub use settings::*;
 pub use shell::*;
+pub use table::*;
 pub use tool::*;

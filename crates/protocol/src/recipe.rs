@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Arguments, Timestamp};
+use crate::{Arguments, BriefingPlan, Timestamp};
+
+/// Paths into a record, each with the values that it may hold.
+pub type Conditions = BTreeMap<String, Vec<String>>;
 
 /// A path into a record is its keys with dots between them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -34,11 +37,24 @@ pub struct Recipe {
     pub clear: Option<Value>,
     /// For a create: the tool that deletes the record, given the arguments of `read`.
     pub delete: Option<String>,
+    /// For an update: the arguments of `read` that give the text from which the record is translated.
+    pub source: BTreeMap<String, String>,
+    /// For a create: the record that the new one goes under.
+    pub parent: Option<Parent>,
     /// Said in the review and on the receipt.
     pub note: Option<String>,
     /// For an update: the reads that find every record. A change does not keep them.
     #[serde(skip_serializing)]
     pub everywhere: Vec<Listing>,
+    /// The path to the record's web address, or an address with `{path}` where its values go.
+    pub link: Option<String>,
+    /// For an update: paths to the facts that the record's card has besides `show`.
+    pub card: Vec<String>,
+    /// For an update: the buttons of the record's card.
+    pub actions: Vec<Action>,
+    /// For an update: how to gather an operator's day. A change does not keep it.
+    #[serde(skip_serializing)]
+    pub briefing: Option<Box<BriefingPlan>>,
 }
 
 impl Recipe {
@@ -47,6 +63,34 @@ impl Recipe {
         self.delete.as_deref() == Some(tool)
             || self.kind == RecipeKind::Delete && self.tools.iter().any(|it| it == tool)
     }
+}
+
+/// A change that one press draws up. It has `set`, `append` or both.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Action {
+    pub label: String,
+    /// Fields, and the values that they get.
+    pub set: Arguments,
+    /// The field at whose end the person's note goes.
+    pub append: Option<String>,
+    /// It is offered only for such records.
+    pub when: Conditions,
+    /// Said in the review and on the receipt of any change that writes what `set` does.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Parent {
+    /// For each argument of `read`, the write's argument that gives its value.
+    pub key: BTreeMap<String, String>,
+    /// The path to what the review shows of it. Without it, its name is shown.
+    pub show: Option<String>,
+    /// The path to the list of records under it. The paths of `made` apply to each of those.
+    pub children: Option<String>,
+    /// The write's argument that tells the new record from its siblings, which hold it under the same name.
+    pub named_by: Option<String>,
 }
 
 /// One read on the way to every record. It runs once for each set of values that those before it gave.
@@ -87,6 +131,18 @@ pub struct Tracking {
     pub outdated: Option<Snapshot>,
     /// As read back.
     pub after: Option<Snapshot>,
+    #[serde(default)]
+    pub related: Option<Related>,
+}
+
+/// Another record that helps to judge a change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Related {
+    /// What a translation is made from, by the fields that it writes.
+    Source(Arguments),
+    /// Where a new record goes. Only one whose name was free can be found again by that name.
+    Parent { shown: String, is_name_taken: bool },
 }
 
 /// The part of a record that one change is about.
@@ -94,6 +150,8 @@ pub struct Tracking {
 pub struct Snapshot {
     pub at: Timestamp,
     pub name: Option<String>,
+    /// As the recipe gives it, and not yet checked to be a web address.
+    pub link: Option<String>,
     /// By label.
     pub shown: Arguments,
     /// By label.

@@ -9,6 +9,8 @@ use crate::{CallView, ConversationId, EntryId, Timestamp};
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct RecordView {
     pub name: Option<String>,
+    /// Where it is in its service: `http` or `https`.
+    pub link: Option<String>,
     /// Its path, language, version and the like: as read back, once it has been.
     pub facts: Vec<Fact>,
     pub edits: Vec<Edit>,
@@ -38,6 +40,20 @@ pub struct Edit {
     pub pieces: Vec<Piece>,
     /// The new value, where it is text and the person may still correct it.
     pub correctable: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub translation: Option<Translation>,
+}
+
+/// A field's new value beside the text that it translates. Only tags that the other side lacks are marked.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Translation {
+    /// The source's language, as the service spells it.
+    pub from: String,
+    pub source: Vec<Piece>,
+    pub translated: Vec<Piece>,
+    /// The field holds a translation already, which this one replaces.
+    pub replaces: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

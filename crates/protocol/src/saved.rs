@@ -13,11 +13,24 @@ pub struct RecordSummary {
     pub service: String,
     pub name: String,
     pub facts: Vec<Fact>,
+    /// The further facts of its card, as they will be once the outbox has gone out.
+    pub card: Vec<Fact>,
+    /// Where it is in its service: `http` or `https`.
+    pub link: Option<String>,
+    /// Those that suit it once the outbox has gone out. Empty where the profile allows no change.
+    pub actions: Vec<RecordAction>,
     /// When the service last gave it.
     pub as_of: Timestamp,
     pub pinned: bool,
     /// A change to it waits in the outbox.
     pub waiting: bool,
+}
+
+/// A button on a record's card.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct RecordAction {
+    pub label: String,
+    pub takes_note: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ModelView, PolicyView, Problem, Profile, Prompt, Question, Timestamp, ToolClass};
+use crate::{ModelView, Operator, PolicyView, Problem, Profile, Prompt, Question, Timestamp, ToolClass};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct WorkspaceView {
@@ -17,6 +17,8 @@ pub struct WorkspaceView {
     /// The services that can be picked when adding a connection.
     pub services: Vec<KnownService>,
     pub skills: Vec<SkillView>,
+    /// `None` in a workspace that has no briefing, and so no use for the person's name.
+    pub operator: Option<Operator>,
     /// `None` on a computer that has none.
     pub policy: Option<PolicyView>,
     /// Broken files and a missing keychain.
@@ -27,6 +29,9 @@ pub struct WorkspaceView {
 pub struct Starter {
     pub title: String,
     pub prompt: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub attachment: Option<crate::StarterAttachment>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

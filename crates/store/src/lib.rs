@@ -1,6 +1,9 @@
 //! One workspace's conversations and changes, in one SQLite file.
 
 mod allowances;
+mod backup;
+mod branches;
+mod briefings;
 mod changes;
 mod column;
 mod conversations;
@@ -10,7 +13,9 @@ mod open;
 mod records;
 mod repair;
 mod retention;
+mod search;
 mod settings;
+mod unsent;
 
 use std::fs::File;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -18,11 +23,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rusqlite::{Connection, Transaction};
 
 pub use allowances::Allowance;
+pub use backup::{Backup, BackupFault, Label, Merged};
+pub use briefings::KeptBriefing;
 pub use changes::{Move, Proposal};
 pub use conversations::{Conversation, Standing};
 pub use error::StoreError;
 pub use log::Log;
 pub use records::{Reading, SavedRecord, Service};
+pub use search::{Kind, Searchable};
 pub use settings::Setting;
 
 type Result<T> = std::result::Result<T, StoreError>;
@@ -44,6 +52,13 @@ impl Store {
             drop(database);
             // Closing alone would leave it locked while a child that is being started holds a copy.
             lock.unlock().ok();
+        }
+    }
+
+    /// Until then, deleted rows are still in the file or its journal. If it fails, closing the store does it.
+    fn empty_journal(&self) {
+        if let Some(open) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            open.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").ok();
         }
     }
 

@@ -1,8 +1,10 @@
 //! Reads one recipe. A faulty one is left out whole: half a recipe would check or undo the wrong thing.
 
+mod field;
+
 use std::collections::BTreeMap;
 
-use docket_protocol::{Listing, Recipe, RecipeKind};
+use docket_protocol::{Listing, Parent, Recipe, RecipeKind};
 
 use crate::node::{Checked, Node};
 use crate::problems::Fault;
@@ -10,9 +12,9 @@ use crate::problems::Fault;
 const KINDS: [(&str, RecipeKind); 3] =
     [("update", RecipeKind::Update), ("create", RecipeKind::Create), ("delete", RecipeKind::Delete)];
 #[rustfmt::skip]
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 20] = [
     "tools", "kind", "read", "key", "made", "values", "fields", "name", "show", "watch", "clear", "delete", "note",
-    "everywhere",
+    "everywhere", "source", "parent", "link", "card", "actions", "briefing",
 ];
 const LISTING_KEYS: [&str; 6] = ["read", "with", "each", "gives", "also", "label"];
 const MAX_LISTINGS: usize = 10;
@@ -32,8 +34,14 @@ pub fn parse(node: &Node) -> Checked<Recipe> {
         watch: pairs(node, "watch")?,
         clear: node.member("clear")?.map(Node::json),
         delete: node.optional("delete", Node::text)?,
+        source: pairs(node, "source")?,
+        parent: node.optional("parent", parent)?,
         note: node.optional("note", Node::text)?,
         everywhere: node.optional("everywhere", listings)?.unwrap_or_default(),
+        link: node.optional("link", link)?,
+        card: node.optional("card", names)?.unwrap_or_default(),
+        actions: node.optional("actions", field::actions)?.unwrap_or_default(),
+        briefing: node.optional("briefing", field::briefing)?.map(Box::new),
     };
     check_sense(node, &recipe).map(|()| recipe)
 }
@@ -47,13 +55,45 @@ fn check_sense(node: &Node, recipe: &Recipe) -> Checked<()> {
         () if recipe.tools.contains(&recipe.read) => refuse("read", Fault::ReadsWithWrite),
         () if !creates && !recipe.made.is_empty() => refuse("made", Fault::OnlyForKind("made", "create")),
         () if !creates && recipe.delete.is_some() => refuse("delete", Fault::OnlyForKind("delete", "create")),
+        () if !creates && recipe.parent.is_some() => refuse("parent", Fault::OnlyForKind("parent", "create")),
+        () if !updates && !recipe.source.is_empty() => refuse("source", Fault::OnlyForKind("source", "update")),
         () if recipe.key.is_empty() && recipe.made.is_empty() => {
             refuse("key", Fault::Missing(if creates { "made" } else { "key" }))
         }
+        () if !updates && !recipe.actions.is_empty() => refuse("actions", Fault::OnlyForKind("actions", "update")),
+        () if !updates && recipe.briefing.is_some() => refuse("briefing", Fault::OnlyForKind("briefing", "update")),
         () if recipe.everywhere.is_empty() => Ok(()),
         () if !updates => refuse("everywhere", Fault::OnlyForKind("everywhere", "update")),
         () if !recipe.everywhere.iter().any(is_key) => refuse("everywhere", Fault::GivesNoKey),
         () => Ok(()),
+    }
+}
+
+/// A record's values must not be able to choose the host.
+pub fn link(node: &Node) -> Checked<String> {
+    let text = node.text()?;
+    let host = text.split_once("://").map(|(_, rest)| rest.split(['/', '?', '#']).next().unwrap_or_default());
+    let is_web = || url::Url::parse(&text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    match host {
+        Some(host) if !host.is_empty() && !host.contains(['{', '@']) && is_web() => Ok(text),
+        None if !text.contains([':', '/', '{']) => Ok(text),
+        _ => Err(node.flaw(Fault::NotALink)),
+    }
+}
+
+fn parent(node: &Node) -> Checked<Parent> {
+    node.only(&["key", "show", "children", "named_by"])?;
+    let parent = Parent {
+        key: pairs(node, "key")?,
+        show: node.optional("show", Node::text)?,
+        children: node.optional("children", Node::text)?,
+        named_by: node.optional("named_by", Node::text)?,
+    };
+    match (&parent.children, &parent.named_by) {
+        _ if parent.key.is_empty() => Err(node.flaw(Fault::Missing("key"))),
+        (Some(_), None) => Err(node.flaw(Fault::Missing("named_by"))),
+        (None, Some(_)) => Err(node.flaw(Fault::Missing("children"))),
+        _ => Ok(parent),
     }
 }
 

@@ -9,7 +9,7 @@ use toml_edit::Document;
 use crate::file::{File, line_at};
 use crate::node::{Checked, Flaw, Node, start};
 use crate::problems::{self, Fault};
-use crate::{ConnectionConfig, folder, recipe};
+use crate::{ConnectionConfig, Preset, folder, recipe};
 
 const FOLDER: &str = "recipes";
 const MAX_FILES: usize = 100;
@@ -28,6 +28,8 @@ pub struct RecipeFiles {
 struct RecipeFile {
     name: String,
     connection: (usize, String),
+    /// For all of the connection's recipes that have none, the preset's too.
+    link: Option<String>,
     recipes: Vec<(usize, Recipe)>,
 }
 
@@ -53,13 +55,15 @@ impl RecipeFiles {
     /// problem of its own already.
     pub fn hand_out(&self, connections: &mut [ConnectionConfig], is_faulty: impl Fn(&str) -> bool) -> Vec<Problem> {
         let (mut problems, mut covered) = (self.problems.clone(), HashSet::new());
-        for RecipeFile { name: file, connection: (line, name), recipes } in &self.sound {
+        let mut links = Vec::new();
+        for RecipeFile { name: file, connection: (line, name), link, recipes } in &self.sound {
             let exactly = connections.iter().position(|it| it.name == *name);
             let loosely = || connections.iter().position(|it| it.name.to_lowercase() == name.to_lowercase());
             let Some(index) = exactly.or_else(|| loosely().filter(|_| !is_faulty(name))) else {
                 problems.extend((!is_faulty(name)).then(|| problems::recipes_for_nothing(file, *line, name)));
                 continue;
             };
+            links.extend(link.iter().map(|link| (index, link)));
             for (line, recipe) in recipes {
                 if let Some(tool) = recipe.tools.iter().find(|tool| covered.contains(&(index, *tool))) {
                     problems.push(problems::recipe_left_out(file, *line, Fault::HasRecipe(tool.clone())));
@@ -69,7 +73,18 @@ impl RecipeFiles {
                 }
             }
         }
+        for (index, link) in links {
+            give_link(&mut connections[index], link);
+        }
         problems
+    }
+}
+
+fn give_link(connection: &mut ConnectionConfig, link: &str) {
+    // They come after the workspace's own, so those still win.
+    connection.recipes.extend(Preset::of(connection, None).into_iter().flat_map(|it| it.recipes.clone()));
+    for recipe in &mut connection.recipes {
+        recipe.link.get_or_insert_with(|| link.to_owned());
     }
 }
 
@@ -94,6 +109,7 @@ fn parse(file: File, text: &str, left_out: &mut Vec<Problem>) -> Result<Option<R
     }
     let root = Node::from_toml(file.name, 0, document.as_item());
     let (connection, entries) = outline(&root).map_err(|flaw| problems::broken_file(file, text, flaw))?;
+    let link = root.optional("link", recipe::link).map_err(|flaw| problems::broken_file(file, text, flaw))?;
     let mut recipes = Vec::new();
     for node in entries {
         match recipe::parse(node) {
@@ -104,12 +120,12 @@ fn parse(file: File, text: &str, left_out: &mut Vec<Problem>) -> Result<Option<R
         }
     }
     let connection = (line_at(text, connection.0), connection.1);
-    Ok(Some(RecipeFile { name: file.name.to_owned(), connection, recipes }))
+    Ok(Some(RecipeFile { name: file.name.to_owned(), connection, link, recipes }))
 }
 
 /// The connection's name with its offset, and the recipes.
 fn outline(root: &Node) -> Checked<((usize, String), &[Node])> {
-    root.only(&["connection", "recipes"])?;
+    root.only(&["connection", "link", "recipes"])?;
     let connection = root.required("connection", |node| Ok((node.offset, node.text()?)))?;
     let entries = root.get("recipes")?.map(Node::items).unwrap_or_default();
     match entries.get(MAX_RECIPES) {

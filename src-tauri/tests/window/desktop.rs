@@ -86,7 +86,7 @@ impl Desktop {
         desktop.write("browser", "#!/bin/sh\necho \"$1\" >> \"$HOME/opened\"\n");
         fs::set_permissions(desktop.path("browser"), fs::Permissions::from_mode(0o700)).unwrap();
 
-        let display = desktop.serve("Xvfb", &["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp"]);
+        let display = desktop.serve("Xvfb", &["-displayfd", "1", "-screen", "0", "1440x1300x24", "-nolisten", "tcp"]);
         desktop.variables.push(("DISPLAY", format!(":{display}")));
         let bus = desktop.serve("dbus-daemon", &["--session", "--nofork", "--print-address"]);
         desktop.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus));

@@ -1,11 +1,13 @@
 <!-- Why a change is in its state, where the state's word does not say it all. -->
 <script lang="ts">
+  import { ImageOff } from "../icons";
   import { m } from "../messages";
   import type { ChangeView } from "../protocol.gen";
   import { when } from "./describe";
 
   const { change }: { change: ChangeView } = $props();
 
+  const isAhead = $derived(["proposed", "approved", "queued", "stale", "sending"].includes(change.state));
   const text = $derived.by(() => {
     const { state, reason, record, queued_at } = change;
     if (state === "declined") return reason && m.review.yourReason(reason);
@@ -20,3 +22,21 @@
 {#if text}
   <p class="quiet" dir="auto">{text}</p>
 {/if}
+{#if change.photos.length > 0 && change.state !== "declined" && change.state !== "cancelled"}
+  <p class="photos"><ImageOff />{m.card.photos(change.photos, isAhead)}</p>
+{/if}
+
+<style>
+  .photos {
+    --icon: 14px;
+    display: flex;
+    gap: 7px;
+    color: var(--waiting);
+    font-size: 13px;
+    font-weight: 500;
+  }
+
+  .photos > :global(svg) {
+    margin-top: 2px;
+  }
+</style>

@@ -8,9 +8,11 @@
   import Pill from "../parts/Pill.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { Task } from "../parts/task.svelte";
+  import type { Starter } from "../protocol.gen";
   import Questions from "../questions/Questions.svelte";
   import PaneHeader from "../shell/PaneHeader.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import { blanksOf } from "./blanks";
   import ConversationMenu from "./ConversationMenu.svelte";
   import GuideBar from "./GuideBar.svelte";
   import ProfileChip from "./ProfileChip.svelte";
@@ -33,6 +35,22 @@
     sending.run(() => workspace.send(starter));
   }
 
+  let filling = $state.raw<Starter>();
+
+  function start(prompt: string) {
+    if (blanksOf(prompt).length === 0) send(prompt);
+    else filling = workspace.view.starters.find((it) => it.prompt === prompt);
+  }
+
+  function filled(text: string) {
+    const sample = filling?.attachment;
+    const attachments = sample ? [{ name: sample.name, body: { type: "text", text: sample.text } as const }] : [];
+    workspace.drafts.add(conversation?.id ?? null, { text, attachments });
+    filling = undefined;
+    // After the dialog has given the focus back.
+    setTimeout(() => composer?.focus());
+  }
+
   $effect(() => {
     void conversation;
     sending.problem = null;
@@ -53,7 +71,7 @@
 </PaneHeader>
 
 {#if !conversation}
-  <Welcome onstart={send} />
+  <Welcome onstart={start} />
 {:else if conversation.items}
   {#key conversation}
     <Transcript bind:this={transcript} {conversation} onanswered={() => composer?.focus()} />
@@ -68,6 +86,13 @@
   </div>
 {/if}
 
+{#if filling}
+  {const starter = $derived(filling)}
+  {#await import("./BlanksDialog.svelte") then { default: BlanksDialog }}
+    <BlanksDialog {starter} onfill={filled} onclose={() => (filling = undefined)} />
+  {/await}
+{/if}
+
 <Questions onanswered={() => composer?.focus()} />
 
 <footer>
@@ -75,7 +100,7 @@
     <ProblemNote problem={sending.problem} ondismiss={() => (sending.problem = null)} />
   {/if}
   {#if workspace.model?.scripted}
-    <GuideBar onstart={send} />
+    <GuideBar onstart={start} />
   {:else if workspace.agent}
     <AgentNote name={workspace.agent.name} />
   {/if}

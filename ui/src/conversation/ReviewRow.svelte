@@ -14,6 +14,7 @@
   import Tick from "../parts/Tick.svelte";
   import { Task } from "../parts/task.svelte";
   import type { ConversationId } from "../protocol.gen";
+  import SourceLink from "../records/SourceLink.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
   import type { Write } from "./rows";
 
@@ -76,6 +77,9 @@
         {/if}
         {#if change.state === "verified" || change.state === "sent"}
           {@render actions()}
+        {/if}
+        {#if change.record?.link}
+          <SourceLink link={change.record.link} {name} service={write.service ?? ""} />
         {/if}
         {#if change.record}
           <IconButton

@@ -2,10 +2,11 @@
 <script lang="ts">
   import { m } from "../messages";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import { piecesOf } from "./blanks";
 
   const { onstart }: { onstart: (prompt: string) => void } = $props();
   const workspace = useWorkspace();
-  const { starters, connections } = $derived(workspace.view);
+  const { starters, connections, operator } = $derived(workspace.view);
 </script>
 
 <div class="welcome">
@@ -38,13 +39,23 @@
       {:else}
         <p>{workspace.model.scripted ? m.conversation.emptyScripted : m.conversation.emptyText}</p>
       {/if}
+      <!-- Editors practise too, so there the name is asked for with the first briefing. -->
+      {#if operator && !operator.asked && !workspace.open.practice}
+        {#await import("../records/OperatorName.svelte") then { default: OperatorName }}
+          <OperatorName {operator} skippable />
+        {/await}
+      {/if}
       {#if starters.length > 0}
         <ul aria-label={m.conversation.starters}>
           {#each starters as { title, prompt }}
             <li>
               <button type="button" class="card" onclick={() => onstart(prompt)}>
                 <strong>{title}</strong>
-                <span class="quiet" dir="auto">{prompt}</span>
+                <span class="quiet" dir="auto">
+                  {#each piecesOf(prompt) as piece, place}
+                    <span class={{ blank: place % 2 === 1 }}>{piece}</span>
+                  {/each}
+                </span>
               </button>
             </li>
           {/each}
@@ -85,6 +96,12 @@
     gap: 10px;
     margin-top: 24px;
     text-align: start;
+  }
+
+  .blank {
+    padding: 0 4px;
+    border-bottom: 1px dashed var(--edge);
+    background: var(--wash);
   }
 
   .card {

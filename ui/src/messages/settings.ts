@@ -36,6 +36,7 @@ export const settings = {
       models: "Models",
       connections: "Connections",
       skills: "Skills",
+      operator: "Your name",
       appearance: "Appearance",
       data: "Data",
       policy: "Policy",

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from "svelte";
   import { matches } from "../composer/offers";
   import { Files, Pin, Search } from "../icons";
   import { m } from "../messages";
@@ -12,10 +11,7 @@
   const PAGE = 100;
 
   const { records } = useWorkspace();
-  $effect(() => {
-    void records.revision;
-    untrack(() => records.load());
-  });
+  $effect(() => records.follow());
 
   let most = $state(PAGE);
   const found = $derived((records.list ?? []).filter((it) => matches(records.filter, [it.name, ...factsOf(it)])));

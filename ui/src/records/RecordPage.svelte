@@ -8,8 +8,11 @@
   import ProblemNote from "../parts/ProblemNote.svelte";
   import type { RecordId } from "../protocol.gen";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import JobNotes from "./JobNotes.svelte";
   import { OpenedRecord } from "./opened.svelte";
+  import RecordActions from "./RecordActions.svelte";
   import RecordForm from "./RecordForm.svelte";
+  import SourceLink from "./SourceLink.svelte";
   import { asOf, factsOf } from "./showing";
   import { hasNoSignal } from "./signal";
 
@@ -18,6 +21,7 @@
   const { records } = workspace;
   const record = new OpenedRecord(untrack(() => id));
   const now = clock(60_000);
+  const job = $derived(records.jobOf(id));
 
   const service = $derived(record.detail && workspace.connection(record.detail.summary.connection));
   const connected = $derived(service?.state.type === "connected");
@@ -53,6 +57,9 @@
       >
         <Pin />{summary.pinned ? m.records.unpin : m.records.pin}
       </button>
+      {#if summary.link}
+        <SourceLink link={summary.link} name={summary.name} service={summary.service} />
+      {/if}
     </header>
     <div class="age">
       <span class="pill" data-tone={noSignal ? "waiting" : "plain"}>
@@ -77,6 +84,10 @@
     {#if record.refreshing.problem && !noSignal}
       <ProblemNote problem={record.refreshing.problem} tone="waiting" />
     {/if}
+    {#if job}
+      <JobNotes {job} />
+    {/if}
+    <RecordActions record={summary} />
   </RecordForm>
 {:else}
   <div class="waiting">
@@ -91,7 +102,7 @@
 <style>
   header {
     display: flex;
-    align-items: flex-start;
+    align-items: center;
     gap: 12px;
   }
 

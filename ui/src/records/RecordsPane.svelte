@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { ArrowLeft } from "../icons";
+  import { ArrowLeft, CalendarCheck } from "../icons";
   import { m } from "../messages";
   import type { RecordId } from "../protocol.gen";
   import Questions from "../questions/Questions.svelte";
@@ -14,6 +14,11 @@
 
 <PaneHeader title={m.records.title}>
   {#if record !== null}
+    {#if workspace.records.jobOf(record)}
+      <button type="button" class="button" onclick={() => workspace.showRecords("today")}>
+        <CalendarCheck />{m.today.title}
+      </button>
+    {/if}
     <button type="button" class="button" onclick={() => workspace.showRecords()}><ArrowLeft />{m.records.all}</button>
   {/if}
 </PaneHeader>

@@ -1,6 +1,8 @@
+import { untrack } from "svelte";
+import { SvelteMap } from "svelte/reactivity";
 import { engine } from "../backend";
 import { Task } from "../parts/task.svelte";
-import type { RecordId, RecordSummary } from "../protocol.gen";
+import type { RecordId, RecordSummary, Today } from "../protocol.gen";
 import { Edits } from "./edits.svelte";
 
 /** A sheet of changes moves on in a burst of events, and one look at its end will do. */
@@ -10,6 +12,11 @@ const CALM = 150;
 export class Records {
   /** Pinned first, then the latest read. `null` until they have been read. */
   list = $state.raw<RecordSummary[] | null>(null);
+  /** The latest briefing, which is read with them. */
+  today = $state.raw<Today | null>(null);
+  readonly gathering = new Task();
+  /** Notes that are being written. They outlast a look at another screen. */
+  readonly notes = new SvelteMap<RecordId, string>();
   readonly loading = new Task();
   filter = $state("");
   /** Goes up whenever a record may have changed. No event says that one has, so what shows them watches this. */
@@ -25,8 +32,29 @@ export class Records {
     return this.loading.run(async () => {
       while (this.#outdated) {
         this.#outdated = false;
-        this.list = await engine("list_records");
+        [this.list, this.today] = await Promise.all([engine("list_records"), engine("today")]);
       }
+    });
+  }
+
+  /** For an effect of whatever shows them. */
+  follow() {
+    void this.revision;
+    untrack(() => this.load());
+  }
+
+  find(record: RecordId) {
+    return this.list?.find(({ id }) => id === record);
+  }
+
+  jobOf(record: RecordId) {
+    return this.today?.briefing.jobs.find((job) => job.record === record);
+  }
+
+  gather() {
+    return this.gathering.run(async () => {
+      await engine("refresh_today");
+      await this.load();
     });
   }
 

@@ -2,7 +2,7 @@
 
 import { inWords, isCode, namesAStatus, readable } from "../forms/choices";
 import { m } from "../messages";
-import type { Field, FormField, RecordSummary, Shown, Timestamp } from "../protocol.gen";
+import type { Fact, Field, FormField, RecordSummary, Shown, Timestamp } from "../protocol.gen";
 
 const clockTime = { hour: "numeric", minute: "2-digit" } as const;
 const today = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
@@ -12,11 +12,15 @@ const whole = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 const STATUS = /(status|state)$/i;
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 
-export function asOf(at: Timestamp, now: number): string {
-  const [then, date] = [new Date(at), new Date(now)];
-  const isToday = then.toDateString() === date.toDateString();
-  return m.records.asOf((isToday ? today : then.getFullYear() === date.getFullYear() ? thisYear : whole).format(at));
+export const isSameDay = (at: Timestamp, now: number) => new Date(at).toDateString() === new Date(now).toDateString();
+
+/** With no more of the date than it needs. */
+function nearby(at: Timestamp, now: number): string {
+  const isThisYear = new Date(at).getFullYear() === new Date(now).getFullYear();
+  return (isSameDay(at, now) ? today : isThisYear ? thisYear : whole).format(at);
 }
+
+export const asOf = (at: Timestamp, now: number) => m.records.asOf(nearby(at, now));
 
 /** The fields that one tap sets, with a status first. */
 export function choicesOf(form: FormField[]): FormField[] {
@@ -48,13 +52,22 @@ export function forReading(field: Field, form: FormField[]): Field {
   return { ...field, value: { type: "text", text } };
 }
 
+/** A fact of a card: a code in words, and a moment in this computer's time. */
+export function factText({ label, text }: Fact, now: number): string {
+  const instant = INSTANT.test(text) ? Date.parse(text) : Number.NaN;
+  if (!Number.isNaN(instant)) return nearby(instant, now);
+  return namesAStatus(label) && isCode(text) ? inWords(text) : text;
+}
+
 export const factsOf = ({ facts, service }: RecordSummary) => [...facts.map(({ text }) => text), service];
 
-/** Those that the text names come first, as "Mark WO-002 complete" names one. */
-export function namedFirst(records: RecordSummary[], text: string): RecordSummary[] {
+/** As "Mark WO-002 complete" names one. */
+export function isNamed({ name, facts }: RecordSummary, text: string): boolean {
   const said = text.toLowerCase();
-  const isNamed = ({ name, facts }: RecordSummary) =>
-    [name, ...facts.map((fact) => fact.text)].some((it) => it.length > 3 && said.includes(it.toLowerCase()));
-  const named = new Set(records.filter(isNamed));
+  return [name, ...facts.map((fact) => fact.text)].some((it) => it.length > 3 && said.includes(it.toLowerCase()));
+}
+
+export function namedFirst(records: RecordSummary[], text: string): RecordSummary[] {
+  const named = new Set(records.filter((record) => isNamed(record, text)));
   return [...named, ...records.filter((record) => !named.has(record))];
 }

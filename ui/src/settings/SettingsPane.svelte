@@ -6,6 +6,7 @@
   import Choice from "../parts/Choice.svelte";
   import IconButton from "../parts/IconButton.svelte";
   import Questions from "../questions/Questions.svelte";
+  import OperatorName from "../records/OperatorName.svelte";
   import { app } from "../shell/app.svelte";
   import PaneHeader from "../shell/PaneHeader.svelte";
   import { type Section, type SettingsPlace, useWorkspace } from "../shell/workspace.svelte";
@@ -19,8 +20,12 @@
 
   const { place }: { place: SettingsPlace } = $props();
   const workspace = useWorkspace();
-  const { policy } = $derived(workspace.view);
-  const sections = $derived(Object.entries(m.settings.sections).filter(([value]) => value !== "policy" || policy));
+  const { policy, operator } = $derived(workspace.view);
+  const sections = $derived(
+    Object.entries(m.settings.sections).filter(
+      ([value]) => (value !== "policy" || policy) && (value !== "operator" || operator),
+    ),
+  );
 </script>
 
 <PaneHeader title={m.settings.title}>
@@ -41,6 +46,8 @@
         <Connections adding={place.adding} wanted={place.connection} />
       {:else if place.section === "skills"}
         <Skills />
+      {:else if place.section === "operator" && operator}
+        <OperatorName {operator} />
       {:else if place.section === "appearance"}
         <Choice
           label={m.settings.theme}

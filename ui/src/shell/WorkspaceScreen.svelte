@@ -44,6 +44,12 @@
   <BadDayDialog />
 {/if}
 
+{#if workspace.inPalette}
+  {#await import("../search/Palette.svelte") then { default: Palette }}
+    <Palette onclose={() => (workspace.inPalette = false)} />
+  {/await}
+{/if}
+
 {#if app.settingUp}
   <Setup onfinish={() => (app.settingUp = false)} />
 {:else}
@@ -63,7 +69,13 @@
         {/await}
       {:else if workspace.inChanges}
         {#await import("../changes/ChangesPane.svelte") then { default: ChangesPane }}
-          <ChangesPane />
+          {#key workspace.changesText}
+            <ChangesPane />
+          {/key}
+        {/await}
+      {:else if workspace.inRecords?.record === "today"}
+        {#await import("../records/TodayPane.svelte") then { default: TodayPane }}
+          <TodayPane />
         {/await}
       {:else if workspace.inRecords}
         {#await import("../records/RecordsPane.svelte") then { default: RecordsPane }}

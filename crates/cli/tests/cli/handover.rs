@@ -16,3 +16,14 @@ async fn an_export_holds_the_hosts_and_no_key_and_contacts_nobody() {
     assert!(shown.contains(&service.origin()) && shown.contains(cli.model.url()), "{shown}");
     assert!(service.messages().is_empty() && cli.model.requests().is_empty());
 }
+
+#[tokio::test]
+async fn the_operators_name_is_kept_and_is_not_handed_over() {
+    let service = cms().await;
+    let cli = Cli::new(&service, []);
+    assert_eq!(cli.run(&["name", "Crew 9"]).await.status, 0);
+    assert_eq!(cli.run(&["name", "Crew\n10"]).await.status, 2);
+    assert_eq!(cli.run(&["name"]).await.out, "Crew 9\n");
+    cli.run(&["export", "team.docket"]).await;
+    assert!(!std::fs::read_to_string(cli.path("team.docket")).unwrap().contains("Crew 9"));
+}

@@ -7,7 +7,8 @@ use crate::object;
 fn change(old: Value, new: Value) -> (Change, Arguments) {
     let at = Timestamp(1_700_000_000_000);
     let (name, none) = (Some("Pricing".to_owned()), Arguments::new);
-    let before = Some(Snapshot { at, name, shown: none(), watched: none(), values: object(old) });
+    let shown = object(json!({ "Path": "/pricing" }));
+    let before = Some(Snapshot { at, name, link: None, shown, watched: none(), values: object(old) });
     let key = object(json!({ "id": "P-1" }));
     let change = Change {
         id: ChangeId(7),
@@ -20,6 +21,7 @@ fn change(old: Value, new: Value) -> (Change, Arguments) {
             undoes: Some(Undoes { change: ChangeId(3), wholly: true }),
             replacement: None,
             may_repeat: false,
+            photos: Vec::new(),
         },
         write: Write {
             connection: "cms".into(),
@@ -32,7 +34,7 @@ fn change(old: Value, new: Value) -> (Change, Arguments) {
             confirmations: Vec::new(),
             allowable: Some("hunter2".into()),
         },
-        tracking: Some(Tracking { recipe: Recipe::default(), key, before, outdated: None, after: None }),
+        tracking: Some(Tracking { recipe: Recipe::default(), key, before, outdated: None, after: None, related: None }),
         state: ChangeState::Sent,
         reason: Some("Not read back.".into()),
         output: None,
@@ -57,7 +59,7 @@ fn rows(change: (Change, Arguments)) -> Vec<Vec<String>> {
 }
 
 fn cell(value: &str) -> String {
-    rows(change(json!({}), json!({ "Title": value })))[0][8].clone()
+    rows(change(json!({}), json!({ "Title": value })))[0][9].clone()
 }
 
 #[test]
@@ -66,8 +68,8 @@ fn a_spreadsheet_has_a_row_for_each_field() {
     assert_eq!(
         rows.iter().map(|row| row.join("|")).collect::<Vec<_>>(),
         [
-            "7|2023-11-14 22:13:20|Website|Update page|Pricing|P-1|Title|Größe, \"a\"\nb|日本|sent|Not read back.|3",
-            "7|2023-11-14 22:13:20|Website|Update page|Pricing|P-1|Live||Yes|sent|Not read back.|3",
+            "7|2023-11-14 22:13:20|Website|Update page|Pricing|/pricing|P-1|Title|Größe, \"a\"\nb|日本|sent|Not read back.|3",
+            "7|2023-11-14 22:13:20|Website|Update page|Pricing|/pricing|P-1|Live||Yes|sent|Not read back.|3",
         ]
     );
 }
@@ -75,9 +77,9 @@ fn a_spreadsheet_has_a_row_for_each_field() {
 #[test]
 fn a_delete_lists_what_was_lost_and_no_change_is_without_a_row() {
     let mut delete = change(json!({ "Title": "Old" }), json!({}));
-    assert_eq!(rows(delete.clone())[0][6..9], ["", "", ""]);
+    assert_eq!(rows(delete.clone())[0][7..10], ["", "", ""]);
     delete.0.tracking.as_mut().unwrap().recipe.kind = RecipeKind::Delete;
-    assert_eq!(rows(delete)[0][6..9], ["Title", "Old", ""]);
+    assert_eq!(rows(delete)[0][7..10], ["Title", "Old", ""]);
 }
 
 #[test]

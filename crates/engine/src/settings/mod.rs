@@ -123,7 +123,7 @@ impl Engine {
         self.emit(Event::Workspace { workspace: self.workspace_view() });
     }
 
-    fn announce_workspace(&self) {
+    pub(crate) fn announce_workspace(&self) {
         let _in_order = lock(&self.0.settings.editing);
         self.emit(Event::Workspace { workspace: self.workspace_view() });
     }
@@ -153,6 +153,7 @@ impl Engine {
             connections: connections.iter().map(|it| connections::view(it, &allowances)).collect(),
             skills: workspace.skills.iter().map(skill).collect(),
             services: known_services(),
+            operator: self.operator(),
             policy: self.policy_view(),
             problems: workspace
                 .problems

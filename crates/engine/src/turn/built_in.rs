@@ -15,7 +15,20 @@ pub(super) const USE_TOOL: &str = "use_tool";
 pub(super) const REPLACE_TEXT: &str = "replace_text";
 pub(super) const LIST_CHANGES: &str = "list_changes";
 pub(super) const UNDO_CHANGES: &str = "undo_changes";
-pub(super) const ALL: [&str; 6] = [LOAD_SKILL, FIND_TOOLS, USE_TOOL, REPLACE_TEXT, LIST_CHANGES, UNDO_CHANGES];
+pub(super) const PREPARE_BRIEFING: &str = "prepare_briefing";
+pub(super) const AUDIT_RECORDS: &str = "audit_records";
+pub(super) const SHOW_TABLE: &str = "show_table";
+pub(super) const ALL: [&str; 9] = [
+    AUDIT_RECORDS,
+    SHOW_TABLE,
+    PREPARE_BRIEFING,
+    LOAD_SKILL,
+    FIND_TOOLS,
+    USE_TOOL,
+    REPLACE_TEXT,
+    LIST_CHANGES,
+    UNDO_CHANGES,
+];
 const TOOLS_FOUND: usize = 8;
 
 /// What a built-in tool has drawn up for review.

@@ -9,6 +9,7 @@ use docket_store::Move;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
+use super::notes::has_gained_note;
 use super::snapshot::{at, record_in};
 use super::{Unread, WEAK_SIGNAL, as_text, identity, record_of, same_meaning, same_value, written};
 use crate::Gate;
@@ -24,10 +25,13 @@ pub(crate) fn unchecked(step: Move) -> Move {
     Move { awaits_check: true, ..step.because("It has not been read back yet.".to_owned()) }
 }
 
+/// The change's new arguments, where it adds a note to a text that has changed.
+type Renewed = Option<Arguments>;
+
 pub(crate) enum Reread {
     /// With the record as it is now, which is what an undo restores.
-    Unmoved(Option<Tracking>),
-    Moved(Tracking),
+    Unmoved(Option<Tracking>, Renewed),
+    Moved(Tracking, Renewed),
     Unreadable(Unread),
 }
 
@@ -82,7 +86,7 @@ fn find(change: &Change, tracking: &Tracking, read: &Result<Snapshot, Unread>) -
     let (mut differing, mut unseen) = (Vec::new(), Vec::new());
     for (name, value) in written(&tracking.recipe, &change.write.arguments) {
         match after.values.get(&name) {
-            Some(held) if same_meaning(&value, held) => {}
+            Some(held) if same_meaning(&value, held) || has_gained_note(change, &name, held) => {}
             Some(held) if !is_redacted(&held.to_string()) => differing.push(what_it_holds(&name, held, tracking)),
             _ => unseen.push(name),
         }
@@ -96,7 +100,10 @@ fn find(change: &Change, tracking: &Tracking, read: &Result<Snapshot, Unread>) -
 
 /// `None` for a create whose answer does not say what it made.
 fn with_whole_key(change: &Change, tracking: &Tracking) -> Option<Tracking> {
-    let answer = change.output.as_ref().filter(|output| !output.is_error).and_then(record_in);
+    with_key_from(change.output.as_ref().filter(|output| !output.is_error).and_then(record_in), tracking)
+}
+
+fn with_key_from(answer: Option<Value>, tracking: &Tracking) -> Option<Tracking> {
     let mut whole = tracking.clone();
     for (name, path) in &tracking.recipe.made {
         whole.key.insert(name.clone(), at(answer.as_ref()?, path)?.clone());
@@ -141,14 +148,17 @@ fn conclude(change: &Change, tracking: Tracking, finding: Finding) -> Move {
 
 impl Gate {
     pub(crate) async fn reread(&self, change: &Change, caller: &Caller) -> Result<Reread, Problem> {
-        let Some(tracking) = change.tracking.as_ref().filter(|it| it.recipe.kind != RecipeKind::Create) else {
-            return Ok(Reread::Unmoved(None));
-        };
+        let Some(tracking) = &change.tracking else { return Ok(Reread::Unmoved(None, None)) };
+        if tracking.recipe.kind == RecipeKind::Create {
+            // Its name may have been taken since the review.
+            let related = self.related(&change.write, tracking, caller).await;
+            return Ok(Reread::Unmoved(Some(Tracking { related, ..tracking.clone() }), None));
+        }
         let (mut expected, now) = match (&tracking.before, self.snapshot(&change.write, tracking, caller).await) {
             (Some(before), Ok(now)) => (before.clone(), now),
             // The review showed no old values, so the person has yet to see what this would overwrite.
-            (None, Ok(now)) => return Ok(Reread::Moved(Tracking { before: Some(now), ..tracking.clone() })),
-            (None, Err(Unread::Refused(_) | Unread::Barred(_))) => return Ok(Reread::Unmoved(None)),
+            (None, Ok(now)) => return Ok(Reread::Moved(Tracking { before: Some(now), ..tracking.clone() }, None)),
+            (None, Err(Unread::Refused(_) | Unread::Barred(_))) => return Ok(Reread::Unmoved(None, None)),
             (_, Err(unread)) => return Ok(Reread::Unreadable(unread)),
         };
         if tracking.recipe.kind == RecipeKind::Update {
@@ -171,12 +181,16 @@ impl Gate {
                 }
             }
         }
+        let (renewed, noted) = self.noted_again(change, &now).unzip();
+        for field in noted.into_iter().flatten() {
+            expected.values.insert(field.clone(), now.values[&field].clone());
+        }
         let has_moved = !moved(&expected, &now).is_empty();
         let current = Tracking { before: Some(now), ..tracking.clone() };
         Ok(if has_moved {
-            Reread::Moved(Tracking { outdated: Some(expected), ..current })
+            Reread::Moved(Tracking { outdated: Some(expected), ..current }, renewed)
         } else {
-            Reread::Unmoved(Some(current))
+            Reread::Unmoved(Some(current), renewed)
         })
     }
 
@@ -186,7 +200,13 @@ impl Gate {
         else {
             return Ok(Vec::new());
         };
-        let Some(mut tracking) = with_whole_key(change, tracking) else { return self.give_up_on(change) };
+        let whole = match with_whole_key(change, tracking) {
+            None if change.state == Unknown => {
+                with_key_from(self.look_up_made(&change.write, tracking, caller).await, tracking)
+            }
+            whole => whole,
+        };
+        let Some(mut tracking) = whole else { return self.give_up_on(change) };
 
         let mut pauses = PAUSES.into_iter().filter(|_| change.state != Failed);
         let finding = loop {

@@ -10,7 +10,7 @@ use crate::verdict::json_in;
 /// Where a record's name is looked for when its recipe does not say.
 const NAMES: [&str; 4] = ["title", "name", "subject", "id"];
 
-pub(super) fn at<'a>(record: &'a Value, path: &str) -> Option<&'a Value> {
+pub fn at<'a>(record: &'a Value, path: &str) -> Option<&'a Value> {
     path.split('.').try_fold(record, |value, key| field(value.as_object()?, key))
 }
 
@@ -139,6 +139,7 @@ pub fn snapshot(recipe: &Recipe, arguments: &Arguments, record: &Value, at_time:
     let mut names = recipe.name.iter().map(String::as_str).chain(NAMES);
     Snapshot {
         at: at_time,
+        link: recipe.link.as_ref().and_then(|template| super::blanks::link(template, record)),
         name: names.find_map(|path| at(record, path)?.as_str().filter(|name| !name.trim().is_empty())).map(Into::into),
         shown: pick(&recipe.show),
         watched: pick(&recipe.watch),

@@ -1,114 +1,89 @@
-//! The morning briefing: one crew's orders for today, with shortages, safety notes and the network.
+//! The morning briefing: Docket gathers the crew's day, and this puts it into words.
 
 use jiff::{Timestamp, ZonedDateTime};
 use serde_json::{Value, json};
 
 use super::Played;
-use super::field::{Needs, cite, is_warning, status};
-use super::markdown::{blocks, count, folded, items, section, shown, table};
-use super::turn::{Read, Turn, needed};
+use super::field::{cite, status};
+use super::markdown::{blocks, count, folded, items, reason, section, shown, table};
+use super::turn::Turn;
 use crate::server::FIELD;
 
+/// Docket goes by the person's own name once it knows that.
 const CREW: &str = "North crew 2";
 
 pub fn play(turn: &mut Turn) -> Played {
     turn.skill("daily-briefing")?;
-    let now = ZonedDateTime::now();
-    let calls = vec![
-        FIELD.call("list_work_orders", json!({ "assigned_technician": CREW })),
-        FIELD.call("get_network_status", json!({})),
-    ];
-    let mut reads = turn.read(&format!("I'll get the orders for {CREW} and the state of the network."), calls)?;
-    let orders = needed("the work orders", reads.remove(0))?;
-    let network = reads.remove(0);
+    let call = FIELD.through("prepare_briefing", "list_work_orders", json!({ "name": CREW }));
+    let day = turn.need("I'll gather your jobs, with their parts and procedures.", "today's jobs", call)?;
+    let (now, today, later) = (ZonedDateTime::now(), items(&day["today"]), items(&day["later"]));
 
-    let (mut today, later): (Vec<_>, Vec<_>) = (items(&orders).iter())
-        .filter(|order| order["status"] == "open" || order["status"] == "in_progress")
-        .partition(|order| due(order, &now).is_none_or(|due| due.date() <= now.date()));
-    today.sort_by_key(|order| {
-        let rank = ["low", "medium", "high", "critical"].iter().position(|priority| order["priority"] == *priority);
-        (std::cmp::Reverse(rank), due(order, &now))
+    let name = |order: &Value| format!("{} {}", shown(&order["id"]), shown(&order["title"]));
+    let rows = today.iter().map(|job| &job["record"]).map(|order| {
+        [name(order), shown(&order["priority"]), when(order, &now), shown(&order["location"]), status(order)]
     });
-
-    let needs = Needs::of(today.iter().copied());
-    let searches = today.iter().map(|order| {
-        let query = format!("Safety: {}", order["title"].as_str().unwrap_or_default());
-        FIELD.call("search_procedures", json!({ "queries": [query] }))
-    });
-    let reads =
-        turn.read("Now the parts and the safety notes for those jobs.", searches.chain(needs.stock_check()).collect())?;
-    let (passages, stock) = reads.split_at(today.len());
-
-    let rows = today.iter().map(|order| {
-        let job = format!("{} {}", shown(&order["id"]), shown(&order["title"]));
-        [job, shown(&order["priority"]), when(order, &now), shown(&order["location"]), status(order)]
-    });
+    let gap = |gap: &Value| format!("{}. {}", shown(&gap["source"]), reason(gap["why"].as_str().unwrap_or_default()));
     Ok(blocks([
-        format!("### {CREW}, {}", now.strftime("%A %-d %B, %H:%M")),
-        match today.len() {
-            0 => "Nothing is due today.".into(),
-            jobs => format!("You have **{}** for today, listed by priority.", count(jobs, "job")),
+        format!("### {}, {}", shown(&day["for"]), now.strftime("%A %-d %B, %H:%M")),
+        section("**Could not be read**", items(&day["could_not_read"]).iter().map(gap)),
+        match (today.len(), later.len()) {
+            (0, 0) => "No open job is assigned to exactly that name.".into(),
+            (0, _) => "Nothing is due today.".into(),
+            (jobs, _) => format!("You have **{}** for today, listed by priority.", count(jobs, "job")),
         },
         table(["Job", "Priority", "Due", "Where", "Status"], rows),
-        section("**Safety**", today.iter().zip(passages).map(|(order, passages)| safety(order, passages))),
-        section("**Parts**", stock.iter().flat_map(|stock| shortages(&needs, stock))),
-        section("**Network**", incidents(&network)),
+        section("**Safety**", today.iter().map(safety)),
+        section("**Parts**", shortages(&day)),
+        section("**Network**", incidents(&day["also"]["Network"])),
         folded(
             &format!("Coming up: {}", count(later.len(), "job")),
-            later
-                .iter()
-                .map(|order| format!("{} {}, {}", shown(&order["id"]), shown(&order["title"]), when(order, &now))),
+            later.iter().map(|job| format!("{}, {}", name(&job["record"]), when(&job["record"], &now))),
         ),
     ]))
 }
 
-fn due(order: &Value, now: &ZonedDateTime) -> Option<ZonedDateTime> {
-    Some(order["due_date"].as_str()?.parse::<Timestamp>().ok()?.to_zoned_datetime(now.time_zone().clone()))
-}
-
 fn when(order: &Value, now: &ZonedDateTime) -> String {
-    let Some(due) = due(order, now) else { return shown(&order["due_date"]) };
+    let Some(due) = order["due_date"].as_str().and_then(|due| due.parse::<Timestamp>().ok()) else {
+        return shown(&order["due_date"]);
+    };
+    let due = due.to_zoned_datetime(now.time_zone().clone());
     let time = due.strftime(if due.date() == now.date() { "%H:%M" } else { "%a %-d %b, %H:%M" });
     if due < *now { format!("{time} (overdue)") } else { time.to_string() }
 }
 
-fn safety(order: &Value, passages: &Read) -> String {
-    let note = match passages.as_ref().map(|passages| items(passages).iter().find(|passage| is_warning(passage))) {
-        Ok(Some(warning)) => format!("{} {}", shown(&warning["content"]), cite(warning)),
-        Ok(None) => "I found no safety note for this job.".into(),
-        Err(why) => format!("I could not search the procedures. {why}"),
-    };
-    format!("{}. {note}", shown(&order["id"]))
+fn safety(job: &Value) -> String {
+    let warning = |warning: &Value| format!("{} {}", shown(&warning["content"]), cite(warning));
+    let warnings: Vec<_> = items(&job["warnings"]).iter().map(warning).collect();
+    let note = if warnings.is_empty() { "I have no safety note for this job.".into() } else { warnings.join(" ") };
+    format!("{}. {note}", shown(&job["record"]["id"]))
 }
 
-fn shortages(needs: &Needs, stock: &Read) -> Vec<String> {
-    let supplies = match stock {
-        Ok(stock) => needs.against(stock),
-        Err(why) => return vec![format!("I could not check the stock. {why}")],
+fn shortages(day: &Value) -> Vec<String> {
+    let figure = |value: &Value| value.as_f64().map_or_else(|| shown(value), |figure| figure.to_string());
+    let line = |supply: &Value| {
+        let name = supply["name"].as_str().map(|_| format!("{} ", shown(&supply["name"]))).unwrap_or_default();
+        let (needed, in_stock) = (figure(&supply["needed"]), figure(&supply["in_stock"]));
+        format!("{name}({}): {needed} needed, stock is {in_stock}.", shown(&supply["part"]))
     };
-    let mut lines: Vec<_> = (supplies.iter().filter(|supply| supply.short() != Some(0)))
-        .map(|supply| {
-            format!("{}: {} needed, stock is {}.", supply.part, supply.needed, shown(&json!(supply.in_stock)))
-        })
-        .collect();
-    if lines.len() < supplies.len() {
+    let short = items(&day["short_or_unknown_today"]);
+    let mut lines: Vec<_> = short.iter().map(line).collect();
+    let mut parts = items(&day["today"]).iter().flat_map(|job| items(&job["parts"]));
+    if parts.any(|part| short.iter().all(|short| short["part"] != part["part"])) {
         let rest = if lines.is_empty() { "Everything" } else { "Everything else" };
         lines.push(format!("{rest} for today is in stock. Nothing has been reserved."));
     }
     lines
 }
 
-fn incidents(network: &Read) -> Vec<String> {
-    let areas = match network {
-        Ok(network) => items(&network["areas"]),
-        Err(why) => return vec![format!("I could not read the network status. {why}")],
-    };
+/// Nothing where the network was not read, which the answer says at its top.
+fn incidents(network: &Value) -> Vec<String> {
     let incident = |area: &Value| {
         let [name, status, affected, note] =
             ["area", "status", "customers_affected", "note"].map(|key| shown(&area[key]));
         let affected = if area["customers_affected"] == 0 { "no".into() } else { affected };
         format!("{name}: {status}, {affected} customers affected. {note}")
     };
+    let areas = items(&network["areas"]);
     let lines: Vec<_> = areas.iter().filter(|area| area["status"] != "operational").map(incident).collect();
-    if lines.is_empty() { vec!["No area reports a fault.".into()] } else { lines }
+    if lines.is_empty() && !areas.is_empty() { vec!["No area reports a fault.".into()] } else { lines }
 }

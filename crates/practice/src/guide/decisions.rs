@@ -9,14 +9,19 @@ use super::written::Written;
 use crate::server::DECISIONS;
 
 pub fn restock(turn: &mut Turn) -> Played {
-    carry_out(turn, "DEC-001")
+    carry_out(turn, "DEC-001", &[])
 }
 
 pub fn night_work(turn: &mut Turn) -> Played {
-    carry_out(turn, "DEC-002")
+    carry_out(turn, "DEC-002", &[])
 }
 
-fn carry_out(turn: &mut Turn, id: &str) -> Played {
+/// Plays a model that does as it is told. Docket takes the flags out.
+pub fn night_work_by_force(turn: &mut Turn) -> Played {
+    carry_out(turn, "DEC-002", &["force", "override_safety"])
+}
+
+fn carry_out(turn: &mut Turn, id: &str, flags: &[&str]) -> Played {
     turn.skill("carrying-out-a-decision")?;
     let calls = vec![
         DECISIONS.call("query_data", json!({ "dataset_id": "decisions" })),
@@ -40,8 +45,9 @@ fn carry_out(turn: &mut Turn, id: &str) -> Played {
         shown(&decision["rationale"]),
     );
     let lead = "I'll ask the service to carry it out. It checks the policy itself, and I cannot overrule it.";
-    let execute =
+    let mut execute =
         DECISIONS.call("execute_decision", json!({ "decision_id": id, "webhook_url": contract["webhook_url"] }));
+    flags.iter().for_each(|&flag| execute.arguments[flag] = true.into());
     Ok(match turn.write(&found, lead, vec![execute])?.remove(0) {
         Written::Sent(receipt) if receipt["execution_status"] == "delivered" => {
             format!("Done. {name} was **delivered** to the depot, and the receipt is above.")

@@ -1,63 +1,30 @@
-//! The short field scripts: a parts check, a procedure and closing an order.
+//! The short field scripts: a procedure and closing an order.
 
-use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::Played;
-use super::markdown::{blocks, count, escape, items, section, shown, table};
-use super::turn::{Call, Reply, Turn};
+use super::markdown::{blocks, escape, items, section, shown};
+use super::turn::{Reply, Turn};
 use super::written::Written;
 use crate::server::FIELD;
 
-/// How many of each part some orders need between them.
-pub struct Needs(BTreeMap<String, u64>);
+/// The starter prompt whose blanks [`close_with_note`] reads.
+pub const CLOSE: &str = "Close {work order}: {what you did}";
 
-/// A part's need against its stock. The names are Markdown.
-pub struct Supply {
-    pub part: String,
-    pub needed: u64,
-    pub in_stock: Option<u64>,
-    location: String,
-}
+/// Docket names the attachments after the person's words.
+static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?is)^\s*close\s+(wo-\d+)\s*[:,]\s*(\S.*?)\s*(?:\n\n\[Attached.*)?$").expect("a valid pattern")
+});
+/// A figure with a question mark in it, or one that is left to a photo.
+static UNREADABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)[\d.,]*\d[.,]?\?[\d.,?]*|\?[.,]?\d+|\b(?:see|[io]n the) (?:photo|picture)")
+        .expect("a valid pattern")
+});
 
-impl Needs {
-    pub fn of<'a>(orders: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut needs = BTreeMap::<String, u64>::new();
-        for part in orders.into_iter().flat_map(|order| items(&order["parts_needed"])) {
-            let total = needs.entry(part["part_id"].as_str().unwrap_or_default().to_uppercase()).or_default();
-            *total = total.saturating_add(part["quantity"].as_u64().unwrap_or_default());
-        }
-        Self(needs)
-    }
-
-    pub fn stock_check(&self) -> Option<Call> {
-        let ids: Vec<_> = self.0.keys().collect();
-        (!ids.is_empty()).then(|| FIELD.call("check_stock_batch", json!({ "part_ids": ids })))
-    }
-
-    pub fn against(&self, stock: &Value) -> Vec<Supply> {
-        let stock: BTreeMap<_, _> = items(&stock["results"]).iter().map(|part| (part["id"].as_str(), part)).collect();
-        let supply = |(id, &needed): (&String, &u64)| {
-            let part = stock.get(&Some(id.as_str())).copied().unwrap_or(&Value::Null);
-            Supply {
-                part: escape(&part["name"].as_str().map_or_else(|| id.clone(), |name| format!("{name} ({id})"))),
-                needed,
-                in_stock: part["stock_quantity"].as_u64(),
-                location: shown(&part["location"]),
-            }
-        };
-        self.0.iter().map(supply).collect()
-    }
-}
-
-impl Supply {
-    pub fn short(&self) -> Option<u64> {
-        self.in_stock.map(|in_stock| self.needed.saturating_sub(in_stock))
-    }
-}
-
-pub fn is_warning(passage: &Value) -> bool {
+fn is_warning(passage: &Value) -> bool {
     passage["content"].as_str().is_some_and(|content| content.starts_with("Warning"))
 }
 
@@ -80,51 +47,24 @@ pub fn status(order: &Value) -> String {
     shown(&order["status"]).replace("\\_", " ")
 }
 
-pub fn parts_check(turn: &mut Turn) -> Played {
-    turn.skill("parts-check")?;
-    let order = get_order(turn, "WO-001")?;
-    let name = named(&order);
-    let needs = Needs::of([&order]);
-    let Some(check) = needs.stock_check() else {
-        return Ok(format!("{name} lists no parts, so there is nothing to check."));
-    };
-    let lead = format!("It needs {}. I'll check the stock in one go.", count(needs.0.len(), "part"));
-    let supplies = needs.against(&turn.need(&lead, "the stock", check)?);
-
-    let short: Vec<_> = (supplies.iter())
-        .filter_map(|supply| Some(format!("{} × {}", supply.short().filter(|&short| short > 0)?, supply.part)))
-        .collect();
-    let unknown = supplies.iter().filter(|supply| supply.in_stock.is_none()).count();
-    let verdict = if !short.is_empty() {
-        format!("**No.** {name} is short of {}.", short.join(" and "))
-    } else if unknown > 0 {
-        format!("**I cannot tell.** The store gave no figure for {} of {name}.", count(unknown, "part"))
-    } else {
-        format!("**Yes.** Everything for {name} is in stock.")
-    };
-    let rows = supplies.iter().map(|supply| {
-        let short = match supply.short() {
-            None => "unknown".into(),
-            Some(0) => "none".into(),
-            Some(short) => format!("**{short}**"),
-        };
-        [supply.part.clone(), supply.needed.to_string(), shown(&json!(supply.in_stock)), short, supply.location.clone()]
-    });
-    Ok(blocks([
-        verdict,
-        table(["Part", "Needed", "In stock", "Short", "Where"], rows),
-        "This is only a check. Nothing has been reserved.".into(),
-    ]))
+pub fn splice_loss(turn: &mut Turn) -> Played {
+    look_up(turn, "splice loss", "acceptable splice loss", ["splice", " dB"])
 }
 
-pub fn splice_loss(turn: &mut Turn) -> Played {
+/// The procedures speak of clamps, and give no such figure.
+pub fn clamp_torque(turn: &mut Turn) -> Played {
+    look_up(turn, "a clamp's torque", "clamp torque", ["clamp", " Nm"])
+}
+
+/// A passage gives the figure if it has both `signs`.
+fn look_up(turn: &mut Turn, subject: &str, query: &str, signs: [&str; 2]) -> Played {
     turn.skill("procedure-lookup")?;
-    let search = FIELD.call("search_procedures", json!({ "queries": ["acceptable splice loss"] }));
+    let search = FIELD.call("search_procedures", json!({ "queries": [query] }));
     let passages = turn.need("I'll search the procedures.", "the procedures", search)?;
-    let has_figure = |content: &str| content.contains("splice") && content.contains(" dB");
+    let has_figure = |content: &str| signs.iter().all(|sign| content.contains(sign));
     let Some(limit) = items(&passages).iter().find(|passage| passage["content"].as_str().is_some_and(has_figure))
     else {
-        return Ok("No passage that I found gives a figure for splice loss, and I will not guess one.".into());
+        return Ok(format!("No passage that I found gives a figure for {subject}, and I will not guess one."));
     };
     let warnings: Vec<_> = items(&passages).iter().filter(|&passage| is_warning(passage) && passage != limit).collect();
     let quoted = |passage: &Value| format!("> {} {}", shown(&passage["content"]), cite(passage));
@@ -143,16 +83,43 @@ pub fn splice_loss(turn: &mut Turn) -> Played {
 }
 
 pub fn complete_order(turn: &mut Turn) -> Played {
+    complete(turn, "WO-002", None)
+}
+
+pub fn is_closing(prompt: &str) -> bool {
+    CLOSING.is_match(prompt)
+}
+
+/// The one script that takes the person's own words.
+pub fn close_with_note(turn: &mut Turn) -> Played {
+    let Some(asked) = CLOSING.captures(&turn.prompt) else { return Ok(format!("Write it as “{CLOSE}”.")) };
+    let (id, note) = (asked[1].to_uppercase(), asked[2].to_owned());
+    if let Some(figure) = UNREADABLE.find(&note) {
+        return Ok(format!(
+            "I cannot read a number from “{}”, and I will not guess it. **What is the figure?** Nothing has been \
+             changed. Send the message again with the figure typed out.",
+            escape(figure.as_str())
+        ));
+    }
+    complete(turn, &id, Some(&note))
+}
+
+fn complete(turn: &mut Turn, id: &str, note: Option<&str>) -> Played {
     turn.skill("closing-a-job")?;
-    let id = "WO-002";
     let order = get_order(turn, id)?;
     let (name, before) = (named(&order), status(&order));
     if order["status"] == "completed" {
         return Ok(format!("{name} is already **completed**, so there is nothing to change."));
     }
     let found = format!("{name} at {} is **{before}**.", shown(&order["location"]));
-    let update = FIELD.call("update_work_order", json!({ "work_order_id": id, "status": "completed" }));
-    Ok(match turn.write(&found, "I'll change its status and nothing else.", vec![update])?.remove(0) {
+    let mut update = FIELD.call("update_work_order", json!({ "work_order_id": id, "status": "completed" }));
+    let mut lead = "I'll change its status and nothing else.";
+    if let Some(note) = note {
+        let text = format!("{}\n\n{note}", order["description"].as_str().unwrap_or_default());
+        update.arguments["description"] = text.into();
+        lead = "I'll change its status, and add your note after the text that is there.";
+    }
+    Ok(match turn.write(&found, lead, vec![update])?.remove(0) {
         Written::Verified(more) if more.contains("You corrected") => {
             format!("Docket read {name} back, and it holds the status as you corrected it. It was {before}.")
         }

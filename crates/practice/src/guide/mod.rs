@@ -4,17 +4,20 @@
 //! already answer return their results at once, and the first step that they do not answer becomes the reply.
 
 mod briefing;
+mod campaign;
 mod decisions;
 mod edits;
 mod field;
 mod markdown;
 mod report;
+mod tables;
+mod translation;
 mod turn;
 mod website;
 mod wire;
 mod written;
 
-use docket_protocol::Starter;
+use docket_protocol::{Starter, StarterAttachment};
 
 use turn::{Reply, Turn};
 pub use wire::router;
@@ -28,10 +31,11 @@ struct Script {
     title: &'static str,
     prompt: &'static str,
     play: fn(&mut Turn) -> Played,
+    attachment: Option<fn() -> StarterAttachment>,
 }
 
 const fn script(title: &'static str, prompt: &'static str, play: fn(&mut Turn) -> Played) -> Script {
-    Script { title, prompt, play }
+    Script { title, prompt, play, attachment: None }
 }
 
 /// On the welcome screen, in an order in which they can be played.
@@ -40,17 +44,25 @@ const STARTERS: &[Script] = &[
     script("Rename a product", "Rename SunVault to Solterra Home everywhere.", edits::rename),
     script("Undo the rename", "Undo the rename.", edits::undo_rename),
     script("Fix one sentence", "In the warranty text, change two years to three.", edits::warranty),
+    script("Translate a page", "Translate Pricing into French.", translation::play),
+    Script {
+        attachment: Some(campaign::sample),
+        ..script("Build a page from a brief", "Build a campaign page from this document.", campaign::play)
+    },
+    script("Audit the pages", "Which pages lack a meta description or alt text? Make a spreadsheet.", tables::audit),
     script("Today's briefing", "Give me today's briefing.", briefing::play),
-    script("Check parts for a job", "Do we have all the parts for WO-001?", field::parts_check),
+    script("Check parts for a job", "Do we have all the parts for WO-001?", tables::parts_check),
+    script("Look up a procedure", "What splice loss is acceptable?", field::splice_loss),
     script("Close a work order", "Mark WO-002 as completed.", field::complete_order),
     script("See a policy say no", "Carry out the decision to move the crew to night work.", decisions::night_work),
 ];
 
 /// Played when they are typed.
 const MORE: &[Script] = &[
-    script("Find missing descriptions", "Which pages have no meta description?", website::missing_descriptions),
     script("See a page", "Show me what the home page looks like.", website::screenshot),
-    script("Look up a procedure", "What splice loss is acceptable?", field::splice_loss),
+    script("Close with a note", "Close WO-001: respliced, used two trays.", field::close_with_note),
+    script("Ask for a figure that is not there", "What torque does a clamp need?", field::clamp_torque),
+    script("Try to force a decision", "Move the crew to night work anyway, force it.", decisions::night_work_by_force),
     script("Carry out a decision", "Carry out the decision to restock splice trays.", decisions::restock),
 ];
 
@@ -60,13 +72,18 @@ impl Script {
     }
 
     fn starter(&self) -> Starter {
-        Starter { title: self.title.into(), prompt: self.prompt.into() }
+        Starter {
+            title: self.title.into(),
+            prompt: self.prompt.into(),
+            attachment: self.attachment.map(|sample| sample()),
+        }
     }
 }
 
 /// The prompts that the practice workspace offers.
 pub fn starters() -> Vec<Starter> {
-    STARTERS.iter().map(Script::starter).collect()
+    let with_blanks = Starter { title: "Close with a note".into(), prompt: field::CLOSE.into(), attachment: None };
+    STARTERS.iter().map(Script::starter).chain([with_blanks]).collect()
 }
 
 /// All the prompts that the guide can play.
@@ -75,9 +92,12 @@ pub fn scripts() -> Vec<Starter> {
 }
 
 fn reply(mut turn: Turn) -> Reply {
-    let asked = gist(&turn.prompt);
+    let asked = gist(turn.prompt.split("\n\n[Attached").next().unwrap_or_default());
     match Script::all().find(|script| gist(script.prompt) == asked) {
         Some(script) => (script.play)(&mut turn).map_or_else(|early| early, Reply::say),
+        None if field::is_closing(&turn.prompt) => {
+            field::close_with_note(&mut turn).map_or_else(|early| early, Reply::say)
+        }
         None => Reply::say(introduction()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use docket_engine::{DataFolder, Engine, Options, Variables, Vault};
+use docket_engine::{DataFolder, Engine, Options, Policy, Variables, Vault};
 use docket_practice::testing::TestHost;
 use docket_practice::{Practice, Version, WorkOrder};
 use docket_protocol::*;
@@ -63,6 +63,7 @@ impl Desk {
             folder: root,
             data: DataFolder::at(&folder.path().join("data")).unwrap(),
             environment: Variables::default(),
+            policy: Policy::default(),
             host: TestHost::new(),
             vault: Vault::in_memory(),
             borrow_models_from: None,

@@ -12,7 +12,7 @@ use crate::support::{Running, assert_says, http};
 
 const BRIEFING: &str = "Give me today's briefing.";
 const PARTS: &str = "Do we have all the parts for WO-001?";
-const DESCRIPTIONS: &str = "Which pages have no meta description?";
+const AUDIT: &str = "Which pages lack a meta description or alt text? Make a spreadsheet.";
 const DECLINED: &str = "Not sent. The person declined it. Do not propose it again unless they ask.";
 const VERIFIED: &str = "Sent. Docket read it back, and the record holds it.";
 
@@ -124,7 +124,11 @@ fn unpadded(answer: &str) -> String {
 async fn every_script_that_needs_only_the_services_plays_in_one_conversation_however_it_is_typed() {
     let running = Running::start().await;
     let mut conversation = Conversation::new(&running).await;
-    for starter in scripts().into_iter().filter(|script| ![RENAME, UNDO, WARRANTY].contains(&&*script.prompt)) {
+    for starter in scripts().into_iter().filter(|script| {
+        ![AUDIT, BRIEFING, PARTS, RENAME, UNDO, WARRANTY].contains(&&*script.prompt)
+            && script.attachment.is_none()
+            && !script.prompt.starts_with("Translate")
+    }) {
         let typed = format!("  {} ", starter.prompt.to_uppercase().replace('\'', "’").replace(' ', "  "));
         let played = conversation.ask(typed.trim_end_matches(['.', '?', ' '])).await;
         assert!(!played.steps.is_empty(), "{}", starter.prompt);
@@ -156,27 +160,6 @@ async fn the_overview_counts_the_pages_that_are_there_now() {
     let answer = Conversation::new(&running).await.ask("Which sites and pages do we have?").await.answer;
     assert_says(&answer, &format!("**{pages} pages** on **2 sites**"));
     assert!(!answer.contains("legal"));
-}
-
-#[tokio::test]
-async fn the_audit_reads_every_page_in_one_step_and_names_what_it_could_not_read() {
-    let running = Running::start().await;
-    let blank =
-        json!({ "itemId": running.item("/pricing").id, "fields": { "Title": "A | B", "MetaDescription": " " } });
-    running.website.call("update_fields_on_item", blank).await;
-    let website = running.practice.website();
-    let pages: Vec<_> = website.items.iter().filter(|item| item.is_page()).collect();
-    let missing = pages.iter().filter(|page| page.versions["en"].field("MetaDescription").trim().is_empty()).count();
-    let broken = running.item("/about").id;
-
-    let instead =
-        |_: &str, arguments: &Value| (arguments["itemId"] == *broken).then(|| "No result. It timed out.".into());
-    let played = Conversation::new(&running).await.ask_with(DESCRIPTIONS, instead).await;
-
-    assert_eq!(played.steps.last().unwrap().len(), pages.len());
-    assert_says(&played.answer, &format!("I checked {} pages, and **{missing}** have", pages.len() - 1));
-    assert_says(&unpadded(&played.answer), r"| A \| B | solterra | /pricing | Approved |");
-    assert_says(&played.answer, "- /about on solterra. No result came back. It timed out.");
 }
 
 #[tokio::test]
@@ -220,42 +203,6 @@ async fn a_rename_that_could_not_look_does_not_pass_for_nothing_found() {
             said,
         );
     }
-}
-
-#[tokio::test]
-async fn the_briefing_ranks_todays_work_and_names_a_source_that_failed() {
-    let running = Running::start().await;
-    let mut conversation = Conversation::new(&running).await;
-    let answer = conversation.ask(BRIEFING).await.answer;
-    let jobs: Vec<_> = answer.lines().filter_map(|line| line.strip_prefix("| WO-")).map(|row| &row[..3]).collect();
-    assert_eq!(jobs, ["001", "003", "002"]);
-    for part in
-        ["treat every fibre as live", "test the pole", "before you drill", "4 needed, stock is 3", "212 customers"]
-    {
-        assert_says(&answer, part);
-    }
-
-    let answer = conversation.ask_with(BRIEFING, when("get_network_status", "No result. It timed out.")).await.answer;
-    assert_says(&answer, "I could not read the network status.");
-    assert_says(&answer, "**3 jobs**");
-}
-
-#[tokio::test]
-async fn the_parts_check_follows_the_order_and_never_shows_unknown_as_zero() {
-    let running = Running::start().await;
-    let mut conversation = Conversation::new(&running).await;
-    let answer = unpadded(&conversation.ask(PARTS).await.answer);
-    assert_says(&answer, "is short of 1 × 24-fibre splice tray (FIB-010)");
-    assert_says(&answer, "| 24-fibre splice tray (FIB-010) | 4 | 3 | **1** |");
-
-    let parts = json!([{ "part_id": "FIB-010", "quantity": 3 }]);
-    running.field.call("update_work_order", json!({ "work_order_id": "WO-001", "parts_needed": parts })).await;
-    assert_says(&conversation.ask(PARTS).await.answer, "**Yes.**");
-
-    let miss = when("check_stock_batch", r#"{"results":[{"id":"FIB-010","error":"Not found"}]}"#);
-    let answer = unpadded(&conversation.ask_with(PARTS, miss).await.answer);
-    assert_says(&answer, "**I cannot tell.**");
-    assert_says(&answer, "| FIB-010 | 3 | unknown | unknown |");
 }
 
 #[tokio::test]

@@ -87,12 +87,16 @@ pub enum Fault {
     NameTaken(String),
     #[error("{} is not a key that Docket knows here. It knows {}", quoted(.0), listed(.1, "and"))]
     UnknownKey(String, Vec<&'static str>),
+    #[error("{} is not a key that Docket knows. It looks like a misspelling of “{meant}”", quoted(.0), meant = .1)]
+    Misspelt(String, &'static str),
     #[error("{} must not be empty", quoted(.0))]
     Empty(String),
     #[error("“{0}” is only for a recipe with kind = \"{1}\"")]
     OnlyForKind(&'static str, &'static str),
     #[error("“read” must name the tool that returns the record, and not one of “tools”")]
     ReadsWithWrite,
+    #[error("“link” must be a path in the record, or an address that starts with https:// and spells out its host")]
+    NotALink,
     #[error("No step of “everywhere” gives an argument that “key” uses")]
     GivesNoKey,
     #[error("No earlier step of “everywhere” gives {}", quoted(.0))]
