@@ -50,7 +50,8 @@ async fn of_thousands_of_rows_only_those_in_sight_are_drawn() {
     let parts = json!({"parts": (0..5_000).map(part).collect::<Value>(), "has_more": true});
     let service = StandInService::builder().tools([StandInTool::reads("list_parts").json(parts)]).start().await;
     let model =
-        StandInModel::start([ModelReply::calls("a", "store__list_parts", "{}"), ModelReply::says("Here they are.")]);
+        StandInModel::start([ModelReply::calls("a", "store__list_parts", "{}"), ModelReply::says("Here they are.")])
+            .without_key();
     let window = Window::with_model(&desktop, json!({"store": {"url": service.url()}}), &model).await;
     window.ask("List the parts").await;
     window.sees("Show all 5,000 rows").await;
