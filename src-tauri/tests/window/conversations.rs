@@ -100,8 +100,8 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     };
     choose("Pin").await;
     window.sees("Pinned").await;
-    search(&desktop, &window, "work").await;
-    window.sees("Messages").await;
+    search(&desktop, &window, "bakery").await;
+    window.sees("Saved records").await;
     window.screenshot("palette").await;
     window.fill("Search, or type a command", "export mark").await;
     window.type_keys(&Key::Enter.to_string()).await;

@@ -1,6 +1,6 @@
 import { shell } from "../backend";
 import { type Action, actionsOn } from "../conversation/actions";
-import { ArchiveRestore, Download, Files, History, Settings, SquarePen, SunMoon, Undo } from "../icons";
+import { ArchiveRestore, CalendarCheck, Download, Files, History, Settings, SquarePen, SunMoon, Undo } from "../icons";
 import { m } from "../messages";
 import type { Theme } from "../protocol.gen";
 import { backUp, restore } from "../settings/backups";
@@ -16,6 +16,7 @@ export function commands(workspace: Workspace): Action[] {
   return [
     undoable && { icon: Undo, word: m.shelves.undoThis(undoable.text), run: () => doings.end(undoable, "undo") },
     { icon: SquarePen, word: m.sidebar.newConversation, run: () => workspace.show(null) },
+    view.operator && { icon: CalendarCheck, word: m.today.title, run: () => workspace.showRecords("today") },
     { icon: History, word: m.changes.title, run: () => workspace.showChanges() },
     { icon: Files, word: m.records.title, run: () => workspace.showRecords() },
     ...own.map((action) => ({ ...action, word: m.search.ofConversation(action.word) })),
