@@ -10,8 +10,8 @@ use docket_store::Move;
 use crate::turn::{Step, has_window};
 use crate::{Engine, lock, wording};
 
-/// How far back the model's last answer is looked for.
-const ENTRIES_SEARCHED: usize = 500;
+/// How far back the model's last answer is looked for. The calls of a large review do not count.
+const ENTRIES_SEARCHED: usize = 50;
 
 impl Engine {
     /// One that `stop_undo` ends.
@@ -56,7 +56,7 @@ impl LongWorkCommands for Engine {
         };
         let mut count = 0;
         let log = self.0.store.log_back_to(conversation, None, |entry| {
-            count += 1;
+            count += usize::from(!matches!(entry.body, EntryBody::Call { .. }));
             count >= ENTRIES_SEARCHED || matches!(&entry.body, EntryBody::Answer(answer) if answer.load.is_some())
         })?;
         let window = self.window(&model, &log)?;

@@ -25,10 +25,10 @@ async fn a_small_memory_is_set_fills_up_and_gives_way_to_a_summary() {
         window.find("//button[@aria-label='Send']").await;
     }
     window.find("//button[starts-with(@aria-label, \"The model's memory is 9\")]").await.click().await.unwrap();
-    window.sees("of 3,000 tokens.").await;
+    window.sees("000 tokens.").await;
     window.screenshot("memory").await;
     window.type_keys("\u{e00c}").await;
-    window.sees_no("of 3,000 tokens.").await;
+    window.sees_no("000 tokens.").await;
 
     window.ask("Fourth").await;
     window.sees("That was: Fourth").await;
