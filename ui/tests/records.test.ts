@@ -143,7 +143,7 @@ test("the list is searched and pinned, and is read once for a burst of events", 
   list = [summary(1), summary(2, { waiting: true })];
   for (let n = 0; n < 50; n++) workspace.records.mayHaveChanged();
   await settle();
-  expect(received).toHaveLength(1);
+  expect(received.map(({ name }) => name)).toEqual(["list_records", "today"]);
   await fill("Find a record", "wo-002");
   expect(screen.getByRole("listitem").textContent).toContain("Change waiting");
   await click("Pin Order 2");

@@ -44,11 +44,6 @@ async fn is_within_reach(window: &Window, screen: &str) {
     assert!(is_clear.is_some(), "{screen}: {}", window.script(OUT_OF_REACH).await);
 }
 
-async fn open_from_sidebar(window: &Window, entry: &str) {
-    window.click("Show conversations").await;
-    window.click(entry).await;
-}
-
 async fn press(window: &Window, action: &str) {
     let button = format!("//article[@aria-label='{FEEDER}']//button[normalize-space()='{action}']");
     window.until(action, async || window.find(&button).await.click().await.ok()).await;
@@ -64,7 +59,8 @@ async fn a_day_with_no_signal_is_worked_on_a_tablet_with_everything_in_reach() {
     as_tablet(&window, &desktop).await;
     is_within_reach(&window, "welcome").await;
 
-    open_from_sidebar(&window, "Today").await;
+    window.click("Show conversations").await;
+    window.click("Today").await;
     window.sees("Take your day with you").await;
     is_within_reach(&window, "today-empty").await;
     window.fill("What does dispatch call you?", "North crew 2").await;
@@ -101,6 +97,7 @@ async fn a_day_with_no_signal_is_worked_on_a_tablet_with_everything_in_reach() {
     window.find("//button[@aria-label='2 changes wait to be sent']").await;
     window.sees("Open Today").await;
     is_within_reach(&window, "queued").await;
+    assert_eq!(window.script("return document.querySelectorAll('article.card').length").await, 1);
     window.click("Open Today").await;
     window.click(FEEDER).await;
     window.sees("No signal, so this is the saved copy.").await;

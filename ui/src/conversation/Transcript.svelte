@@ -1,8 +1,9 @@
 <script lang="ts">
   import { tick, untrack } from "svelte";
+  import { SvelteMap } from "svelte/reactivity";
   import { m } from "../messages";
   import Feed from "../parts/Feed.svelte";
-  import type { EntryId } from "../protocol.gen";
+  import type { EntryId, RecordId } from "../protocol.gen";
   import { turnEnds } from "../records/turnEnds";
   import { isRunning, useWorkspace } from "../shell/workspace.svelte";
   import TableRow from "../tables/TableRow.svelte";
@@ -28,6 +29,7 @@
 
   const rows = $derived(toRows(conversation.items ?? []));
   const ends = $derived(turnEnds(conversation.items ?? [], rows));
+  const subjects = new SvelteMap<EntryId, RecordId[]>();
   const latest = $derived(conversation.items?.findLast(({ body }) => body.type === "answer")?.body);
   let feed: Feed<Row>;
 
@@ -128,7 +130,7 @@
           {const end = $derived(ends.get(row.key))}
           {#if end && (!end.isLast || workspace.turn.type === "idle")}
             {#await import("../records/TurnRecords.svelte") then { default: TurnRecords }}
-              <TurnRecords conversation={conversation.id} {end} />
+              <TurnRecords conversation={conversation.id} {end} {subjects} />
             {/await}
           {/if}
         {/each}

@@ -1,5 +1,6 @@
 <!-- The new conversation, before its first message. -->
 <script lang="ts">
+  import { CalendarCheck } from "../icons";
   import { m } from "../messages";
   import { useWorkspace } from "../shell/workspace.svelte";
   import { piecesOf } from "./blanks";
@@ -44,6 +45,10 @@
         {#await import("../records/OperatorName.svelte") then { default: OperatorName }}
           <OperatorName {operator} skippable />
         {/await}
+      {:else if operator?.name}
+        <button type="button" class="button primary" onclick={() => workspace.showRecords("today")}>
+          <CalendarCheck />{m.today.open}
+        </button>
       {/if}
       {#if starters.length > 0}
         <ul aria-label={m.conversation.starters}>

@@ -1,15 +1,18 @@
 <!-- Under a turn: the records that it was about, and the way to the day that it gathered or belongs to. -->
 <script lang="ts">
+  import { untrack } from "svelte";
   import { engine } from "../backend";
   import { CalendarCheck } from "../icons";
   import { m } from "../messages";
-  import type { ConversationId, RecordId } from "../protocol.gen";
+  import type { ConversationId, EntryId, RecordId } from "../protocol.gen";
   import { useWorkspace } from "../shell/workspace.svelte";
   import OperatorName from "./OperatorName.svelte";
   import RecordCard from "./RecordCard.svelte";
   import type { TurnEnd } from "./turnEnds";
 
-  const { conversation, end }: { conversation: ConversationId; end: TurnEnd } = $props();
+  /** `subjects` holds the records of each turn on screen, so that one has a card only at the latest. */
+  type Props = { conversation: ConversationId; end: TurnEnd; subjects: Map<EntryId, RecordId[]> };
+  const { conversation, end, subjects }: Props = $props();
   const workspace = useWorkspace();
   const { records } = workspace;
   const { operator } = $derived(workspace.view);
@@ -27,7 +30,14 @@
     if (ids.length > 0 || isBriefing) records.follow();
   });
 
-  const shown = $derived(ids.flatMap((id) => records.find(id) ?? []));
+  $effect(() => {
+    const [own, found] = [answer, ids];
+    untrack(() => subjects.set(own, found));
+    return () => subjects.delete(own);
+  });
+
+  const comesLater = (id: RecordId) => [...subjects].some(([other, found]) => other > answer && found.includes(id));
+  const shown = $derived(ids.filter((id) => !comesLater(id)).flatMap((id) => records.find(id) ?? []));
   const leadsToToday = $derived(isBriefing || (isLast && ids.some((id) => records.jobOf(id))));
 </script>
 

@@ -18,7 +18,7 @@ const SAMPLE: &str = "autumn-campaign-brief.md";
 
 pub fn sample() -> StarterAttachment {
     let text = include_str!("../../data/samples/autumn-campaign-brief.md");
-    StarterAttachment { name: SAMPLE.to_owned(), text: text.to_owned() }
+    StarterAttachment { name: SAMPLE.to_owned(), text: text.trim().to_owned() }
 }
 
 fn by_path(path: &str) -> Call {

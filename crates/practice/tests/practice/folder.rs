@@ -33,7 +33,11 @@ async fn it_writes_an_ordinary_workspace() {
     let workspace = load(folder.path());
 
     assert_eq!(workspace.name, "Practice");
-    assert_eq!(workspace.starters, starters());
+    let mut written = starters();
+    for attachment in written.iter_mut().flat_map(|starter| &mut starter.attachment) {
+        attachment.text = attachment.text.trim().to_owned();
+    }
+    assert_eq!(workspace.starters, written);
     assert_says(&workspace.instructions, "Solterra");
     let [guide] = &workspace.models[..] else { panic!("{:?}", workspace.models) };
     assert_eq!((&*guide.name, guide.scripted, &guide.form.endpoint), ("guide", true, &practice.guide_url()));
@@ -124,7 +128,7 @@ async fn what_the_person_removed_stays_away_until_a_reset() {
     let workspace = load(folder.path());
     let profiles: Vec<_> = workspace.connections.iter().map(|connection| connection.profile).collect();
     assert_eq!((profiles, workspace.models.len()), (vec![Profile::Observe, Profile::Execute, Profile::Execute], 1));
-    assert_eq!(workspace.skills.len(), 6);
+    assert_eq!(workspace.skills.len(), 8);
 }
 
 #[tokio::test]
