@@ -38,7 +38,7 @@ fn subject(arguments: &Arguments) -> Option<String> {
     Some(spelt_out(&line))
 }
 
-fn is_guid(text: &str) -> bool {
+pub fn is_guid(text: &str) -> bool {
     text.len() >= 32 && text.chars().all(|c| c.is_ascii_hexdigit() || "{}-".contains(c))
 }
 

@@ -10,12 +10,15 @@ pub const NO_VALUE: &str = "(no value)";
 pub const NO_ITEMS: &str = "(empty list)";
 pub const NO_FIELDS: &str = "(no details)";
 pub const CUT_FOR_EXCEL: &str = "… (too long for a cell: the JSON export has all of it)";
-pub const COLUMNS: [&str; 12] = [
+pub const CUT_IN_TABLE: &str = "… (too long for a cell)";
+pub const UNKNOWN: &str = "Unknown";
+pub const COLUMNS: [&str; 13] = [
     "Change",
     "Time (UTC)",
     "Service",
     "Action",
     "Record",
+    "Path",
     "Record ID",
     "Field",
     "Before",
@@ -45,6 +48,14 @@ pub fn not_shown(kind: &str, bytes: usize) -> String {
 
 pub fn yes_or_no(on: bool) -> &'static str {
     if on { "Yes" } else { "No" }
+}
+
+pub fn filtered(filter: &str, shown: usize, all: usize) -> String {
+    format!("Filtered by “{filter}”: {shown} of {all} rows.")
+}
+
+pub fn unread(what: &str) -> String {
+    format!("Not read: {what}")
 }
 
 pub fn quoted(text: &str) -> String {

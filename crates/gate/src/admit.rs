@@ -111,9 +111,13 @@ pub(crate) fn depth(value: &Value) -> usize {
     }
 }
 
+/// A schema that does not compile, such as one with a remote `$ref`, leaves the checking to its server.
+pub(crate) fn validator(schema: &Value) -> Option<jsonschema::Validator> {
+    jsonschema::options().should_validate_formats(false).build(schema).ok()
+}
+
 fn validate(schema: &Value, arguments: &Arguments) -> Result<(), String> {
-    // A schema that does not compile, such as one with a remote `$ref`, leaves the checking to its server.
-    let Ok(validator) = jsonschema::options().should_validate_formats(false).build(schema) else { return Ok(()) };
+    let Some(validator) = validator(schema) else { return Ok(()) };
     let arguments = Value::Object(arguments.clone());
     let faults: Vec<String> = validator
         .iter_errors(&arguments)

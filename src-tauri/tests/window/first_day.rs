@@ -67,7 +67,7 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     window.find("//pre[contains(., '<h1>Hi</h1>')]").await;
     window.find("//aside//*[normalize-space()='List sites']").await;
     let request = model.requests().pop().unwrap();
-    assert_eq!(request.tool_names(), ["marketer__list_sites"]);
+    assert_eq!(request.service_tools(), ["marketer__list_sites"]);
     assert!(request.result_of("a").unwrap().contains("careers"));
 
     // Settings: test the connection, and allow changes.

@@ -6,7 +6,8 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import Value from "../parts/Value.svelte";
-  import type { CallView, ConversationId } from "../protocol.gen";
+  import type { CallView, ConversationId, Shown } from "../protocol.gen";
+  import OpenTable from "../tables/OpenTable.svelte";
 
   const { conversation, call }: { conversation: ConversationId; call: CallView } = $props();
 
@@ -27,6 +28,12 @@
   <pre class="raw">{text}</pre>
 {/snippet}
 
+{#snippet values(result: Shown[])}
+  {#each result as value}
+    <div><Value {value} /></div>
+  {/each}
+{/snippet}
+
 <div class="details card stack">
   {#await detail}
     <Busy />
@@ -42,9 +49,12 @@
     {/if}
     {#if result.length > 0}
       <h3 class="caption result">{m.activity.result}</h3>
-      {#each result as value}
-        <div><Value {value} /></div>
-      {/each}
+      {#if call.table}
+        <OpenTable {conversation} {call} />
+        <Disclosure label={m.table.asFields}>{@render values(result)}</Disclosure>
+      {:else}
+        {@render values(result)}
+      {/if}
     {/if}
     <Disclosure label={m.activity.raw}>
       <code>{call.tool}</code>
@@ -62,6 +72,7 @@
   .details {
     --gap: 5px;
     --icon: 14px;
+    container: values / inline-size;
     position: relative;
     margin: 6px 0;
     padding: 10px 12px 6px;

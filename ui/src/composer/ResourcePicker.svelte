@@ -4,6 +4,7 @@
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
   import Modal from "../parts/Modal.svelte";
+  import PickLine from "../parts/PickLine.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TextField from "../parts/TextField.svelte";
   import type { ConnectionView, Problem, Resource } from "../protocol.gen";
@@ -41,16 +42,17 @@
   {#each problems as problem}
     <ProblemNote {problem} inSettings />
   {/each}
-  <ul>
+  <ul class="picks">
     {#each found.slice(0, LISTED) as resource}
       <li>
-        <button type="button" class="entry" title={resource.uri} onclick={() => onpick(resource)}>
-          <span class="grow">
-            <span class="clip" dir="auto">{resource.title}</span>
-            <span class="quiet clip" dir="auto">{resource.description}</span>
-          </span>
+        <PickLine
+          title={resource.title}
+          description={resource.description}
+          hint={resource.uri}
+          onpick={() => onpick(resource)}
+        >
           <span class="quiet">{resource.service}</span>
-        </button>
+        </PickLine>
       </li>
     {/each}
   </ul>
@@ -67,23 +69,3 @@
     <button type="button" class="button" onclick={onclose}>{m.common.cancel}</button>
   </div>
 </Modal>
-
-<style>
-  ul {
-    max-height: 42vh;
-    margin-inline: -11px;
-    overflow-y: auto;
-  }
-
-  .entry {
-    padding-block: 5px;
-  }
-
-  .clip {
-    display: block;
-  }
-
-  .clip:first-child {
-    font-weight: 500;
-  }
-</style>

@@ -24,7 +24,7 @@
   <Popover.Root bind:open>
     <Popover.Trigger aria-label={m.profile.chip(label)}>
       {#snippet child({ props })}
-        <button type="button" {...props}>
+        <button type="button" {...props} class="pill-button">
           <span class="pill" data-tone={inUse[0] === "full" ? "waiting" : "good"}><Icon />{label}</span>
         </button>
       {/snippet}
@@ -55,12 +55,3 @@
     </Popover.Portal>
   </Popover.Root>
 {/if}
-
-<style>
-  button {
-    display: flex;
-    align-items: center;
-    min-height: var(--target-small);
-    border-radius: 99px;
-  }
-</style>

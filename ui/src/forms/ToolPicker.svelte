@@ -4,6 +4,7 @@
   import { Pencil } from "../icons";
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
+  import PickLine from "../parts/PickLine.svelte";
   import Pill from "../parts/Pill.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TextField from "../parts/TextField.svelte";
@@ -37,21 +38,17 @@
 {#if loading.problem}
   <ProblemNote problem={loading.problem} onretry={load} />
 {/if}
-<ul>
+<ul class="picks">
   {#each found.slice(0, LISTED) as tool, place}
     <li>
       {#if tool.connection !== found[place - 1]?.connection}
         <h3 class="caption">{tool.service}</h3>
       {/if}
-      <button type="button" class="entry" onclick={() => onpick(tool)}>
-        <span class="grow">
-          <span class="clip" dir="auto">{tool.title}</span>
-          <span class="quiet clip" dir="auto">{tool.description}</span>
-        </span>
+      <PickLine title={tool.title} description={tool.description} onpick={() => onpick(tool)}>
         {#if tool.writes}
           <Pill icon={Pencil} tone="plain" word={m.runTool.writes} />
         {/if}
-      </button>
+      </PickLine>
     </li>
   {/each}
 </ul>
@@ -69,29 +66,11 @@
 </div>
 
 <style>
-  ul {
-    max-height: 50vh;
-    margin-inline: -11px;
-    overflow-y: auto;
-  }
-
   h3 {
     padding: 12px 11px 2px;
   }
 
   li:first-child h3 {
     padding-top: 0;
-  }
-
-  .entry {
-    padding-block: 5px;
-  }
-
-  .clip {
-    display: block;
-  }
-
-  .clip:first-child {
-    font-weight: 500;
   }
 </style>

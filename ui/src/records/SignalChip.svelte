@@ -12,23 +12,16 @@
 </script>
 
 {#if waiting > 0}
-  <button type="button" aria-label={m.signal.waiting(waiting)} onclick={() => workspace.showChanges()}>
+  <button type="button" class="pill-button" aria-label={m.signal.waiting(waiting)} onclick={() => workspace.showChanges()}>
     <Pill icon={noSignal ? CloudOff : Clock} tone="waiting" word={m.signal.waitingShort(waiting)} />
   </button>
 {:else if noSignal}
-  <button type="button" onclick={() => (workspace.drawer = "sidebar")}>
+  <button type="button" class="pill-button" onclick={() => (workspace.drawer = "sidebar")}>
     <Pill icon={CloudOff} tone="waiting" word={m.signal.none} />
   </button>
 {/if}
 
 <style>
-  button {
-    display: flex;
-    align-items: center;
-    min-height: var(--target-small);
-    border-radius: 99px;
-  }
-
   /* Here the title needs the room. */
   @media (width < 560px) {
     button {

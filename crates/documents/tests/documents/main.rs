@@ -1,4 +1,5 @@
 mod arguments;
+mod attachments;
 mod compare;
 mod export;
 mod folds;
@@ -8,6 +9,7 @@ mod output;
 mod passages;
 mod splice;
 mod stream;
+mod tables;
 
 use docket_protocol::{Arguments, Field, Shown};
 use proptest::prelude::*;

@@ -101,7 +101,7 @@ async fn each_profile_offers_its_list_and_the_gate_refuses_the_rest(algenta: Alg
 
         let mut offered: Vec<String> = execute[..count].iter().map(|tool| format!("engine__{tool}")).collect();
         offered.sort();
-        assert_eq!(app.last_request().tool_names(), offered);
+        assert_eq!(app.last_request().service_tools(), offered);
         assert_eq!(chat.states(), vec![CallState::Refused; refused.len()]);
         assert!(refused.iter().all(|tool| app.told(tool).contains("this needs")), "{profile}");
     }
@@ -111,7 +111,7 @@ async fn each_profile_offers_its_list_and_the_gate_refuses_the_rest(algenta: Alg
     app.ask("Hello").await;
     let view = app.connection("engine").await;
     assert_eq!((view.title.as_str(), view.tools.iter().filter(|tool| tool.offered).count()), ("Algenta", 140));
-    assert_eq!(app.last_request().tool_names(), ["find_tools", "use_tool"]);
+    assert_eq!(app.last_request().tool_names(), ["find_tools", "use_tool", "audit_records", "show_table"]);
 }
 
 async fn no_override_is_offered_or_reaches_the_engine(algenta: Algenta) {

@@ -249,7 +249,7 @@ async fn in_search_mode_the_profile_applies_to_the_call_inside() {
     let app = App::start(connection(&toolbox, "observe"), [search, tries, says("I may not.")]).await;
     let chat = app.ask("Close it").await;
 
-    assert_eq!(app.last_request().tool_names(), ["cms__call_tool", "cms__tool_search"]);
+    assert_eq!(app.last_request().service_tools(), ["cms__call_tool", "cms__tool_search"]);
     assert!(app.told("find").contains(STOCK) && !app.told("find").contains(UPDATE));
     assert_eq!((&chat.states()[1..], runs(&toolbox)), (&[CallState::Refused; 5][..], vec![]));
 }

@@ -34,7 +34,10 @@ async fn a_large_service_goes_behind_the_search_and_a_small_one_keeps_its_schema
     let app = App::start(connections, replies).await;
 
     let chat = app.ask("Is it paid?").await;
-    assert_eq!(app.last_request().tool_names(), ["notes__find", "find_tools", "use_tool"]);
+    assert_eq!(
+        app.last_request().tool_names(),
+        ["notes__find", "find_tools", "use_tool", "audit_records", "show_table"]
+    );
     assert_eq!(found(&app), ["cms__lookupInvoice"], "the profile hides the writes from the search too");
     assert_eq!((chat.calls()[1].tool.as_str(), app.told("a").as_str()), ("lookupInvoice", "Paid."));
     assert_eq!(large.calls()[0].arguments, json!({"number": 7}));

@@ -10,15 +10,15 @@ async fn each_profile_offers_its_own_tools_and_look_only_is_the_default() {
     let service = every_class().await;
     let app = App::start(json!({"cms": {"url": service.url()}}), vec![says("Hi."); 4]).await;
     app.ask("Hello").await;
-    assert_eq!(app.last_request().tool_names(), ["cms__find", "cms__get_page"]);
+    assert_eq!(app.last_request().service_tools(), ["cms__find", "cms__get_page"]);
     assert!(app.last_request().system().contains("“Look only”, which hides 2"));
 
     for (profile, count) in [(Profile::Govern, 2), (Profile::Execute, 3), (Profile::Full, 4)] {
         app.engine.set_profile("cms".into(), profile).await.unwrap();
         app.ask("Hello").await;
         let request = app.last_request();
-        assert_eq!(request.tool_names().len(), count);
-        assert_eq!(request.tool_names().contains(&"cms__delete_page"), profile == Profile::Full);
+        assert_eq!(request.service_tools().len(), count);
+        assert_eq!(request.service_tools().contains(&"cms__delete_page"), profile == Profile::Full);
         assert_eq!(request.system().contains("hides"), profile != Profile::Full);
     }
 }
@@ -82,6 +82,6 @@ async fn the_sitecore_preset_classes_tools_that_carry_no_hints() {
 
     let chat = app.ask("Sites?").await;
     assert_eq!((chat.states(), chat.calls()[0].service.as_deref()), (vec![CallState::Done], Some("Sitecore (cms)")));
-    assert_eq!(app.last_request().tool_names(), ["cms__list_sites"]);
+    assert_eq!(app.last_request().service_tools(), ["cms__list_sites"]);
     assert!(!app.engine.workspace().await.unwrap().starters.is_empty());
 }

@@ -33,7 +33,7 @@ async fn known_reads_run_unasked_and_unknown_names_are_writes_whatever_they_clai
         app.engine.set_profile("cms".into(), profile).await.unwrap();
         app.model.push([says("Hello.")]);
         app.ask("Hello").await;
-        assert_eq!(app.last_request().tool_names(), offered);
+        assert_eq!(app.last_request().service_tools(), offered);
     }
 
     app.model.push([calls("a", "list_sites").and_calls("b", "cms__get_something_new", "{}")]);

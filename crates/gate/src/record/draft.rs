@@ -35,21 +35,25 @@ impl Draft {
     ) -> Result<Self, String> {
         let write = admit_write(connection, tool, arguments)?;
         let (key, before) = (key(&recipe, &write.arguments), Some(snapshot(&recipe, &write.arguments, record, at)));
-        let tracking = Some(Tracking { recipe, key, before, outdated: None, after: None });
+        let tracking = Some(Tracking { recipe, key, before, outdated: None, after: None, related: None });
         Ok(Self { write, tracking, undoes: None, replacement: None })
     }
 }
 
 impl Editor<'_> {
     /// `which` holds the write's arguments that name the record. Those that the tool does not take are left out.
-    pub fn draft(&self, mut which: Arguments, values: Arguments, record: (&Value, Timestamp)) -> Result<Draft, String> {
+    pub fn arguments(&self, mut which: Arguments, values: Arguments) -> Arguments {
         let properties = &self.listed.tool.input_schema["properties"];
         which.retain(|name, _| properties.get(name).is_some());
         if let Some(holder) = self.recipe.values.as_ref().filter(|holder| properties[holder]["type"] == "array") {
             let takes_pairs = properties[holder]["items"]["properties"].get("value").is_some();
             which.insert(holder.clone(), if takes_pairs { json!([{ "name": "", "value": "" }]) } else { json!([]) });
         }
-        let arguments = rewritten(&self.recipe, &which, values);
+        rewritten(&self.recipe, &which, values)
+    }
+
+    pub fn draft(&self, which: Arguments, values: Arguments, record: (&Value, Timestamp)) -> Result<Draft, String> {
+        let arguments = self.arguments(which, values);
         Draft::new(self.listed.connection, &self.listed.tool.name, self.recipe.clone(), arguments, record)
     }
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Played;
-use super::markdown::{blocks, count, escape, items, section, shown, table};
-use super::turn::{Read, Reply, Turn, needed};
+use super::markdown::{blocks, count, escape, items, shown, table};
+use super::turn::{Reply, Turn, needed};
 use crate::server::WEBSITE;
 
 /// A site with its pages, or with why they could not be listed.
@@ -77,48 +77,6 @@ fn describe(site: &Site) -> String {
         [name, addresses.len().to_string(), escape(&examples.join(", "))]
     });
     blocks([format!("{name} has {}:", count(pages.len(), "page")), table(["Section", "Pages", "For example"], rows)])
-}
-
-pub fn missing_descriptions(turn: &mut Turn) -> Played {
-    let sites = sites(turn)?;
-    let pages: Vec<_> =
-        sites.iter().flat_map(|site| site.pages.iter().flatten().map(move |page| (&site.about, page))).collect();
-    let calls = pages.iter().map(|(_, page)| WEBSITE.call("get_content_item_by_id", json!({ "itemId": page["id"] })));
-    let lead = format!("Search cannot find an empty field, so I'll read all {}.", count(pages.len(), "page"));
-    let reads: Vec<Read> = turn.read(&lead, calls.collect())?;
-
-    let mut unread: Vec<_> = (sites.iter())
-        .filter_map(|site| Some(format!("The pages of {}. {}", shown(&site.about["name"]), site.pages.as_ref().err()?)))
-        .collect();
-    let (mut checked, mut rows) = (0, Vec::new());
-    for ((site, page), read) in pages.into_iter().zip(reads) {
-        let (site, address) = (shown(&site["name"]), escape(address(page)));
-        match read {
-            Ok(item) if item["version"].is_null() => unread.push(format!("{address} on {site}. It is not in English.")),
-            Ok(item) => {
-                checked += 1;
-                if is_blank(&item["fields"]["MetaDescription"]) {
-                    rows.push([title(&item), site, address, shown(&item["workflow"]["workflowState"]["displayName"])]);
-                }
-            }
-            Err(why) => unread.push(format!("{address} on {site}. {why}")),
-        }
-    }
-    let checked_pages = count(checked, "page");
-    let verdict = match rows.len() {
-        _ if checked == 0 => {
-            return Ok(blocks(["I could not check any page.".into(), section("Not checked:", unread)]));
-        }
-        0 => format!("I checked {checked_pages}, and **none** lacks a meta description."),
-        1 => format!("I checked {checked_pages}, and **1** has no meta description:"),
-        missing => format!("I checked {checked_pages}, and **{missing}** have no meta description:"),
-    };
-    Ok(blocks([
-        verdict,
-        table(["Page", "Site", "Address", "State"], rows),
-        section("Not checked:", unread),
-        "I read the English versions only, and changed nothing.".into(),
-    ]))
 }
 
 pub fn screenshot(turn: &mut Turn) -> Played {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::*;
 
 fn values(value: Value) -> Arguments {
@@ -50,7 +52,10 @@ async fn a_form_sends_only_what_differs_and_obeys_the_schema_and_the_profile() {
 async fn a_tool_runs_from_its_form_with_no_model_and_the_conversation_can_go_on() {
     let (app, orders) = start().await;
     let run = |arguments| app.engine.run_tool(None, "cms".into(), UPDATE.into(), values(arguments));
-    assert!(run(json!({"status": "done"})).await.unwrap_err().message.contains("id"));
+    assert_eq!(
+        run(json!({"status": "lost"})).await.unwrap_err().message.split_inclusive(". ").collect::<BTreeSet<_>>(),
+        ["“ID” must be filled in. ", "“Status” must be one of: open, done, cancelled. ", "Nothing was sent."].into()
+    );
     let review = app.rest(run(json!({"id": "1", "status": "done"})).await.unwrap()).await;
     assert_eq!(edits(&review.changes()[0]), ["status: open → done"]);
     assert_eq!(states(&app.approved(&review).await), [Verified]);
