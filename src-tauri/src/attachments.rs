@@ -37,7 +37,9 @@ fn incoming(paths: Vec<PathBuf>) -> Vec<Incoming> {
 /// A lone folder or `.docket` file is opened. With no workspace open, there is nothing to attach to.
 fn are_to_attach(shell: &Shell, paths: &[PathBuf]) -> bool {
     let opens = |path: &Path| is_workspace_file(path) || path.is_dir();
-    shell.open_engine().is_some() && !paths.is_empty() && !matches!(paths, [path] if opens(path))
+    // A link that is dragged arrives as a path too.
+    let are_files = !paths.is_empty() && paths.iter().all(|path| path.is_absolute());
+    shell.open_engine().is_some() && are_files && !matches!(paths, [path] if opens(path))
 }
 
 pub fn on_drag(shell: &Shell, event: &DragDropEvent) {

@@ -20,7 +20,8 @@ pub async fn files(handle: &AppHandle) -> Vec<Incoming> {
 
 fn read() -> Vec<Incoming> {
     // The page can write to the clipboard, and could name a path in that way.
-    if gdk::selection_owner_get(&gdk::SELECTION_CLIPBOARD).is_some() {
+    let owner = gdk::selection_owner_get(&gdk::SELECTION_CLIPBOARD);
+    if owner.is_some_and(|window| window.window_type() != gdk::WindowType::Foreign) {
         return Vec::new();
     }
     let clipboard = Clipboard::get(&gdk::SELECTION_CLIPBOARD);

@@ -10,7 +10,7 @@ async fn paste(desktop: &Desktop, window: &Window, kind: &str, file: &str) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn files_are_picked_and_pasted_and_survive_a_crash_until_they_are_sent() {
-    let (desktop, model) = (Desktop::start().await, StandInModel::start([ModelReply::says("Got them.")]));
+    let (desktop, model) = (Desktop::start().await, StandInModel::start([ModelReply::says("Got them.")]).without_key());
     desktop.write("z.csv", "Crew;Shift\r\nNorth;Nights\r\n");
     desktop.write("site notes.txt", "Mind the dog.");
     desktop.write("letter.rtf", r"{\rtf1 Hello}");
@@ -27,6 +27,17 @@ async fn files_are_picked_and_pasted_and_survive_a_crash_until_they_are_sent() {
     window.sees("“letter.rtf” is in a document format that Docket cannot read.").await;
     assert_eq!(window.value("Message").await, "");
     window.screenshot("files-attached").await;
+
+    // What the page itself puts on the clipboard names no file to read.
+    let copy = "addEventListener('copy', (event) => {
+        event.clipboardData.setData('text/uri-list', arguments[0]); event.preventDefault(); window.copied = true })";
+    window.page.execute(copy, vec![json!(format!("file://{}", desktop.path("copied").display()))]).await.unwrap();
+    window.fill("Message", "Look").await;
+    desktop.press(&["ctrl+a", "ctrl+c"]);
+    window.until("the copy", async || (window.script("return window.copied").await == true).then_some(())).await;
+    let attach = "window.__TAURI_INTERNALS__.invoke('app', {command: {name: 'attach_clipboard', input: {}}})
+        .then(arguments[0])";
+    assert_eq!(window.page.execute_async(attach, vec![]).await.unwrap(), false);
 
     let unsent = "window.__TAURI_INTERNALS__.invoke('engine',
         {command: {name: 'unsent_attachments', input: {conversation: null}}}).then((all) => arguments[0](all.length))";

@@ -13,7 +13,7 @@
   const { source, translated, replaces } = $derived(translation);
   const from = $derived(languageName(translation.from));
   const target = $derived(into ? languageName(into) : m.translation.target);
-  const old = $derived(pieces.filter(({ kind }) => kind !== "added").map((it): Piece => ({ ...it, kind: "removed" })));
+  const old = $derived(pieces.filter(({ kind }) => kind !== "added").map((it): Piece => ({ ...it, kind: "same" })));
   // A link field is one tag with its words inside, so it is bound to differ.
   const markupDiffers = $derived(
     source.some(({ markup }) => !markup) && [...source, ...translated].some(({ kind }) => kind !== "same"),
@@ -32,7 +32,7 @@
   {#if replaces}
     <div class="caution">
       <p><TriangleAlert />{m.translation.replaces(target)}</p>
-      <Diff pieces={old} />
+      <Diff pieces={old} side="before" />
     </div>
   {/if}
   {#if markupDiffers}

@@ -70,6 +70,12 @@
     });
   });
 
+  // After a drop or the picker, the next thing to do is to type.
+  const isReading = $derived(reading.length > 0);
+  $effect(() => {
+    if (isReading) focus();
+  });
+
   export function focus() {
     if (!touch.current) box?.focus();
   }

@@ -22,7 +22,7 @@
     gap: 6px;
     border: 2px dashed var(--good);
     border-radius: var(--radius-large);
-    background: color-mix(in srgb, var(--page) 92%, transparent);
+    background: var(--good-tint);
     color: var(--good);
     pointer-events: none;
   }

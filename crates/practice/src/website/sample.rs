@@ -92,7 +92,9 @@ impl Website {
 
         let mut item = Item::new(stable_id(&path), path, entry.template);
         item.picture = entry.picture;
-        for ((language, _), fields) in LANGUAGES.into_iter().zip([Some(&entry.en), entry.de.as_ref(), entry.fr.as_ref()]) {
+        for ((language, _), fields) in
+            LANGUAGES.into_iter().zip([Some(&entry.en), entry.de.as_ref(), entry.fr.as_ref()])
+        {
             let Some(mut fields) = fields.cloned() else { continue };
             if let Some(image) = image {
                 fields.insert("Image".into(), format!("<image mediaid=\"{{{}}}\" />", image.id.to_uppercase()).into());

@@ -104,7 +104,7 @@ async fn a_bad_update_is_a_tool_error_and_changes_nothing() {
         ("itemId", json!("42"), "Item not found"),
         ("fields", json!({ "Title": "New", "Subtitle": "x" }), "Field not found: Subtitle"),
         ("fields", json!({ "Title": 7 }), "Invalid arguments"),
-        ("language", json!("fr-FR"), "Language not found"),
+        ("language", json!("it-IT"), "Language not found"),
         ("language", json!("de-DE"), "add_language_to_page"),
         ("siteName", json!("solterra-installers"), "is not in the site"),
     ] {
@@ -158,7 +158,7 @@ async fn a_page_can_be_built_translated_and_deleted_from_what_the_reads_tell() {
 #[tokio::test]
 async fn a_component_takes_a_new_shared_datasource_only_of_its_own_kind() {
     let running = Running::start().await;
-    let (website, page) = (&running.website, running.item("/pricing").id);
+    let (website, page) = (&running.website, running.item("/pricing/savings").id);
     let site = website.call("get_site_id_from_item", json!({ "itemId": page })).await;
     let site = website.call("get_site_information", json!({ "siteId": site["siteRootItemId"] })).await;
     let data = &site["non_visual_content_locations"][0];
