@@ -147,7 +147,7 @@ test("the list is searched and pinned, and is read once for a burst of events", 
   await fill("Find a record", "wo-002");
   expect(screen.getByRole("listitem").textContent).toContain("Change waiting");
   await click("Pin Order 2");
-  expect(received.at(1)).toEqual({ name: "pin_record", input: { record: 2, pinned: true } });
+  expect(received.at(2)).toEqual({ name: "pin_record", input: { record: 2, pinned: true } });
 });
 
 test("a reading from another day says which", () => {
