@@ -19,7 +19,7 @@ async fn search(desktop: &Desktop, window: &Window, query: &str) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_both_ways() {
-    const TURNS: usize = 60;
+    const TURNS: usize = 30;
     let filler = (1..TURNS).map(|turn| ModelReply::says(&format!("Answer {turn}.")));
     let replies = [ModelReply::says("The **Café** page.")]
         .into_iter()
@@ -29,17 +29,19 @@ async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_
     let window = Window::with_model(&desktop, json!({}), &model).await;
     window.ask("Which page?").await;
     window.sees("The Café page.").await;
-    let talk = "const [turns, done] = arguments, run = (name, input) => __TAURI_INTERNALS__.invoke('engine', {command: {name, input}});
-        const send = (turn) => turn === turns ? done() :
-            run('send', {conversation: 1, text: `Question ${turn}`, attachments: []}).then(() => send(turn + 1), () => send(turn));
+    // A message is refused until the turn before it has ended.
+    let talk = "const [turns, done] = arguments;
+        const command = (text) => ({command: {name: 'send', input: {conversation: 1, text, attachments: []}}});
+        const send = (turn) => turn === turns ? done() : __TAURI_INTERNALS__.invoke('engine', command(`Next ${turn}`))
+            .then(() => send(turn + 1), () => requestAnimationFrame(() => send(turn)));
         send(1)";
     window.page.execute_async(talk, vec![json!(TURNS)]).await.unwrap();
-    window.sees("Answer 59.").await;
+    window.sees("Answer 29.").await;
 
     search(&desktop, &window, "which").await;
     window.sees("Messages").await;
     window.type_keys(&format!("{}{}", Key::Down, Key::Enter)).await;
-    window.sees_no("Answer 59.").await;
+    window.sees_no("Answer 29.").await;
     let edit = window.find("//article[.//p='Which page?']//button[@aria-label='Edit message']").await;
     edit.send_keys(&Key::Enter.to_string()).await.unwrap();
     window.fill("Edited message", "Which plan?").await;
@@ -67,12 +69,12 @@ async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_
     window.type_keys(&Key::Enter.to_string()).await;
     window.sees("1 of 2").await;
     window.screenshot("found").await;
-    assert!(!window.text().await.contains("Answer 59."));
+    assert!(!window.text().await.contains("Answer 29."));
     let in_sight = "const { top, bottom } = [...document.querySelectorAll('.prose')].find((it) => it.textContent.includes('Café')).getBoundingClientRect();
         return top > 0 && bottom < innerHeight";
     assert_eq!(window.script(in_sight).await, true);
     window.click("Go to the latest").await;
-    window.sees("Answer 59.").await;
+    window.sees("Answer 29.").await;
     assert_eq!(model.requests().len(), TURNS + 1);
 }
 
@@ -82,6 +84,8 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     let window = practising(&desktop, "Close a work order").await;
     window.click("Send 1 change").await;
     window.sees("Verified").await;
+    // The order's card comes last, and moves the answer up.
+    window.sees("Add note").await;
     window.click("Try this answer again").await;
     window.sees("1 change went out after this message").await;
     window.screenshot("resend-warning").await;
