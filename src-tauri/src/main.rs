@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod attachments;
 mod attention;
 mod commands;
 mod console;
@@ -15,6 +16,7 @@ mod linux;
 mod menu;
 mod opener;
 mod practice;
+mod saving;
 mod shell;
 mod stage;
 mod updates;

@@ -12,10 +12,18 @@ use crate::menu::Item;
 pub const NAME: &str = "Docket";
 pub const ALLOW: &str = "Allow";
 pub const DONT_ALLOW: &str = "Don't allow";
+pub const PICK_ATTACHMENTS: &str = "Attach files";
+#[cfg(target_os = "linux")]
+pub const PASTED_PICTURE: &str = "Pasted picture";
 pub const PICK_FILE: &str = "Open a workspace file";
 pub const FILE_KIND: &str = "Docket workspace";
 pub const EXPORT_WORKSPACE: &str = "Export the workspace";
 pub const PICK_WORKSPACE: &str = "Open a workspace folder";
+pub const EXPORT_TABLE: &str = "Export the table";
+pub const EXPORT_CONVERSATION: &str = "Export the conversation";
+pub const BACK_UP: &str = "Back up this workspace";
+pub const PICK_BACKUP: &str = "Choose a backup";
+pub const BACKUP_KIND: &str = "Docket backup";
 pub const EXPORT_CHANGES: &str = "Export changes";
 pub const EXPORT_FILE: &str = "changes";
 
@@ -34,6 +42,7 @@ pub const ABOUT: &str = "&About Docket";
 pub fn menu_item(item: Item) -> &'static str {
     match item {
         Item::Page(MenuAction::NewConversation) => "&New conversation",
+        Item::Page(MenuAction::Search) => "Sea&rch…",
         Item::Page(MenuAction::OpenFile) => "&Open a workspace file…",
         Item::Page(MenuAction::OpenFolder) => "Open a workspace &folder…",
         Item::Page(MenuAction::ExportWorkspace) => "&Export the workspace…",
@@ -45,6 +54,10 @@ pub fn menu_item(item: Item) -> &'static str {
         Item::ZoomOut => "Zoom &out",
         Item::ActualSize => "&Actual size",
     }
+}
+
+pub fn restore(text: String) -> Warning {
+    Warning { title: "Restore this backup?".to_owned(), text, no: "Don't restore", yes: "Restore" }
 }
 
 pub fn offer(offer: &Offer, listing: &str, page: usize, pages: usize) -> Warning {

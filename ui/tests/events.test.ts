@@ -9,6 +9,7 @@ const put = (item: Item) => ({ type: "item", conversation: 1, item }) as const;
 const summary = (id: number, updated_at: number): ConversationSummary => ({
   id,
   title: "",
+  shelf: "recent",
   updated_at,
   turn: { type: "idle" },
 });

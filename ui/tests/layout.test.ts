@@ -63,6 +63,7 @@ test("conversations are grouped by the calendar's days", () => {
   const at = (day: number, hour: number): ConversationSummary => ({
     id: day * 100 + hour,
     title: "",
+    shelf: "recent" as const,
     updated_at: new Date(2026, 2, day, hour).getTime(),
     turn: { type: "idle" },
   });

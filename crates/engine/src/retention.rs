@@ -8,7 +8,7 @@ use docket_protocol::{Event, Problem};
 use docket_store::Store;
 use docket_workspace::DataFolder;
 
-use crate::{Engine, logbook};
+use crate::{Engine, backup, logbook};
 
 /// Data outlives its time by no more than this, or than that time again.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60 * 60);
@@ -45,7 +45,7 @@ impl Engine {
 /// Logs, backups, and the databases of workspaces that nobody opens any more.
 fn sweep_files(data: &DataFolder, own: &Path, cutoff: SystemTime) {
     let is_old = |file: &PathBuf| fs::metadata(file).and_then(|it| it.modified()).is_ok_and(|at| at < cutoff);
-    let backups = ["backup", "backup-wal"].into_iter().flat_map(|ending| files_in(&data.databases(), ending));
+    let backups = ["backup", "backup-wal", backup::EXTENSION].into_iter().flat_map(|ending| files_in(&data.databases(), ending));
     for file in logbook::files(data).into_iter().chain(backups).filter(is_old) {
         fs::remove_file(file).ok();
     }

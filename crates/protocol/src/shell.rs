@@ -35,12 +35,24 @@ pub enum Updates {
 #[serde(rename_all = "snake_case")]
 pub enum MenuAction {
     NewConversation,
+    Search,
     OpenFile,
     OpenFolder,
     ExportWorkspace,
     Settings,
     Practice,
     CheckForUpdate,
+}
+
+/// What restoring a backup came to.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Restored {
+    /// The backup of the data as it was just before.
+    pub kept: String,
+    /// Changes that were in the outbox, and now wait for review.
+    pub held: usize,
+    /// Changes that were unsent in the backup, and of which this computer knows nothing. They are now unknown.
+    pub unknown: usize,
 }
 
 /// A `.docket` file that was written.

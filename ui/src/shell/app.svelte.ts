@@ -59,9 +59,10 @@ class App {
   }
 
   #carryOut(action: MenuAction) {
-    if (action === "new_conversation" || action === "settings") this.settingUp = false;
+    if (action === "new_conversation" || action === "search" || action === "settings") this.settingUp = false;
     const actions: Record<MenuAction, () => unknown> = {
       new_conversation: () => this.workspace?.show(null),
+      search: () => this.workspace?.search(),
       open_file: () => this.open(() => shell("pick_workspace_file")),
       open_folder: () => this.open(() => shell("pick_workspace")),
       export_workspace: () => this.exportWorkspace(),

@@ -4,10 +4,10 @@ use docket_protocol::*;
 use docket_store::Standing;
 
 use super::step::last_step;
-use crate::conversations::title_from;
+use crate::titles::title_from;
 use crate::{Engine, wording};
 
-const LONGEST_MESSAGE: usize = 500_000;
+pub(super) const LONGEST_MESSAGE: usize = 500_000;
 const MOST_ATTACHMENTS: usize = 20;
 const ATTACHED_MEGABYTES: usize = 20;
 
@@ -110,7 +110,11 @@ impl Engine {
         decided.iter().for_each(|change| self.show_change(change));
         let (queued, in_turn): (Vec<_>, Vec<_>) = decided.iter().partition(|change| change.queued_at.is_some());
         queued.iter().for_each(|change| self.try_outbox(&change.write.connection));
-        in_turn.iter().find_map(|change| change.conversation).map_or(Ok(()), |id| self.wake(id, Turn::Calling))
+        // A decision on an earlier turn, or on another branch, is no reason to ask the model.
+        let conversation = in_turn.iter().find_map(|change| change.conversation);
+        let sheet = self.sheet_in_turn(conversation)?;
+        let waiting = conversation.filter(|_| in_turn.iter().any(|change| Some(change.origin.sheet) == sheet));
+        waiting.map_or(Ok(()), |id| self.wake(id, Turn::Calling))
     }
 
     /// Lets one unconfirmed read run, without recording in the workspace that its tool only reads.

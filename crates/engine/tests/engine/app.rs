@@ -23,6 +23,8 @@ pub struct Screen {
     pub workspace: Option<WorkspaceView>,
     pub instructions: Option<String>,
     pub problems: Vec<Problem>,
+    /// By name.
+    pub files: HashMap<String, FileState>,
 }
 
 impl Screen {
@@ -33,6 +35,9 @@ impl Screen {
             Event::Conversation { summary } => drop(self.turns.insert(summary.id, summary.turn)),
             Event::Item { conversation, item } => {
                 drop(self.items.entry(conversation).or_default().insert(item.id, item))
+            }
+            Event::Branch { conversation, page } => {
+                self.items.insert(conversation, page.items.into_iter().map(|item| (item.id, item)).collect());
             }
             Event::Change { change } => drop(self.changes.insert(change.call.change.as_ref().unwrap().id, change)),
             Event::Problem { problem } => self.problems.push(problem),
@@ -56,7 +61,8 @@ impl Screen {
                 }
             }
             Event::ConversationDeleted { conversation } => drop(self.turns.remove(&conversation)),
-            Event::App { .. } | Event::Menu { .. } => {}
+            Event::File { name, state, .. } => drop(self.files.insert(name, state)),
+            Event::App { .. } | Event::Dragging { .. } | Event::Menu { .. } => {}
         }
     }
 
@@ -84,6 +90,11 @@ impl Chat {
             _ => vec![],
         };
         self.items.iter().flat_map(calls).collect()
+    }
+
+    /// The person's own.
+    pub fn messages(&self) -> Vec<&Item> {
+        self.items.iter().filter(|item| matches!(item.body, ItemBody::Message { .. })).collect()
     }
 
     pub fn states(&self) -> Vec<CallState> {
@@ -265,6 +276,25 @@ impl App {
     pub async fn approved(&self, chat: &Chat) -> Chat {
         self.approve(chat).await;
         self.rest(chat.id).await
+    }
+
+    /// Sends a message again, as a person who has read any warning.
+    pub async fn resent(&self, id: ConversationId, message: &Item, text: Option<&str>) -> Chat {
+        self.engine.resend(id, message.id, text.map(Into::into), true).await.unwrap();
+        self.rest(id).await
+    }
+
+    pub async fn on_branch(&self, id: ConversationId, entry: EntryId) -> Chat {
+        self.engine.show_branch(id, entry).await.unwrap();
+        self.rest(id).await
+    }
+
+    pub async fn found(&self, query: &str) -> Vec<Hit> {
+        self.engine.search(query.into()).await.unwrap().hits
+    }
+
+    pub fn data(&self) -> DataFolder {
+        DataFolder::at(&self.folder.path().join("data")).unwrap()
     }
 
     pub async fn stopped(&self, id: ConversationId) -> Chat {
