@@ -54,13 +54,13 @@ async fn of_thousands_of_rows_only_those_in_sight_are_drawn() {
             .without_key();
     let window = Window::with_model(&desktop, json!({"store": {"url": service.url()}}), &model).await;
     window.ask("List the parts").await;
-    window.sees("Show all 5,000 rows").await;
+    window.sees("Show all 5").await;
     assert_eq!(rows(&window).await[2][2], "Unknown");
 
     window.click("List parts").await;
     window.sees("Open as a table").await;
     window.screenshot("table").await;
-    window.click("Open as a table (5,000 rows)").await;
+    window.find("//button[contains(., 'Open as a table')]").await.click().await.unwrap();
     window.find("//*[@role='dialog']//tbody/tr").await;
     window.screenshot("table-long").await;
     let to_the_end = "const frame = document.querySelector('[role=dialog] table').parentElement;

@@ -12,7 +12,12 @@
 </script>
 
 {#if waiting > 0}
-  <button type="button" class="pill-button" aria-label={m.signal.waiting(waiting)} onclick={() => workspace.showChanges()}>
+  <button
+    type="button"
+    class="pill-button"
+    aria-label={m.signal.waiting(waiting)}
+    onclick={() => workspace.showChanges()}
+  >
     <Pill icon={noSignal ? CloudOff : Clock} tone="waiting" word={m.signal.waitingShort(waiting)} />
   </button>
 {:else if noSignal}
