@@ -55,6 +55,14 @@ pub async fn pick_file(handle: &AppHandle, title: &str, kind: &str, extension: &
     answer.await.ok()??.into_path().ok()
 }
 
+/// With no filter, since text comes under any ending and one that cannot be read gets its reason.
+pub async fn pick_attachments(handle: &AppHandle) -> Vec<PathBuf> {
+    let (sender, answer) = oneshot::channel();
+    let Some(dialog) = file_dialog(handle, wording::PICK_ATTACHMENTS).await else { return Vec::new() };
+    dialog.pick_files(|files| drop(sender.send(files)));
+    answer.await.ok().flatten().into_iter().flatten().filter_map(|file| file.into_path().ok()).collect()
+}
+
 /// `None` if the person picked nothing. The dialog itself asks before a file is replaced.
 pub async fn pick_new_file(
     handle: &AppHandle,

@@ -18,7 +18,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ConversationId, EntryId, ChangeId, QuestionId, RecordId);
+ids!(ConversationId, EntryId, ChangeId, FileId, QuestionId, RecordId);
 
 /// Milliseconds since 1970, UTC.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]

@@ -27,7 +27,11 @@ async fn every_starter_plays_to_its_end_with_each_skill_that_it_loads() {
 
     let mut loaded = Vec::new();
     for starter in &docket_practice::scripts() {
-        let chat = app.approved(&app.ask(&starter.prompt).await).await;
+        let attached = starter.attachment.iter().cloned().map(Into::into).collect();
+        let mut chat = app.rest(app.engine.send(None, starter.prompt.clone(), attached).await.unwrap()).await;
+        while chat.states().contains(&CallState::InReview) {
+            chat = app.approved(&chat).await;
+        }
         let ran = |state: &CallState| matches!(state, CallState::Done | CallState::Denied);
         assert!(!chat.states().is_empty() && chat.states().iter().all(ran), "{chat:#?}");
         assert!(!chat.answer().contains("could not") && chat.notices().is_empty(), "{chat:#?}");

@@ -58,7 +58,8 @@ impl Gate {
             return Ok(None);
         }
         let key = key(&recipe, &write.arguments);
-        let mut tracking = Tracking { recipe, key, before: None, outdated: None, after: None };
+        let mut tracking = Tracking { recipe, key, before: None, outdated: None, after: None, related: None };
+        tracking.related = self.related(write, &tracking, caller).await;
         let Some(record) = record_of(write, Some(&tracking)) else { return Ok(Some(tracking)) };
 
         let Tracking { recipe, key, .. } = &tracking;

@@ -117,6 +117,7 @@ fn reverse_one(
                 kind: RecipeKind::Delete,
                 key,
                 made: [].into(),
+                parent: None,
                 values: None,
                 note,
                 ..tracking.recipe.clone()

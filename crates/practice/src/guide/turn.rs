@@ -11,6 +11,7 @@ use crate::server::Connection;
 const LOAD_SKILL: &str = "load_skill";
 
 pub struct Turn {
+    pub instructions: String,
     pub prompt: String,
     pub offered: HashSet<String>,
     /// The steps taken since the prompt that the script has not yet replayed.

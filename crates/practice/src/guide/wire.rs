@@ -88,6 +88,7 @@ fn turn(request: &Request) -> Turn {
     };
     let steps = messages.iter().map(|message| items(&message["tool_calls"])).filter(|calls| !calls.is_empty());
     Turn {
+        instructions: request.messages.iter().filter(|message| message["role"] == "system").map(content).collect(),
         prompt: messages.first().map(content).unwrap_or_default(),
         offered: items(&request.tools).iter().map(function_name).collect(),
         steps: steps.map(|calls| calls.iter().map(&mut answered).collect()).collect(),
