@@ -42,6 +42,9 @@ const summary = (id: number, rest: Partial<RecordSummary> = {}): RecordSummary =
   service: "Depot",
   name: `Order ${id}`,
   facts: [{ label: "Order", text: `WO-00${id}` }],
+  card: [],
+  link: null,
+  actions: [],
   as_of: 0,
   pinned: false,
   waiting: false,
@@ -140,11 +143,11 @@ test("the list is searched and pinned, and is read once for a burst of events", 
   list = [summary(1), summary(2, { waiting: true })];
   for (let n = 0; n < 50; n++) workspace.records.mayHaveChanged();
   await settle();
-  expect(received).toHaveLength(1);
+  expect(received.map(({ name }) => name)).toEqual(["list_records", "today"]);
   await fill("Find a record", "wo-002");
   expect(screen.getByRole("listitem").textContent).toContain("Change waiting");
   await click("Pin Order 2");
-  expect(received.at(1)).toEqual({ name: "pin_record", input: { record: 2, pinned: true } });
+  expect(received.at(2)).toEqual({ name: "pin_record", input: { record: 2, pinned: true } });
 });
 
 test("a reading from another day says which", () => {

@@ -4,13 +4,17 @@
 
 #![cfg(target_os = "linux")]
 
+mod attachments;
 mod changes;
+mod conversations;
 mod desktop;
 mod driver;
+mod field;
 mod first_day;
 mod guards;
 mod handover;
 mod known_faults;
+mod long_work;
 mod models;
 mod native;
 mod no_signal;
@@ -19,5 +23,6 @@ mod practice;
 mod real_model;
 mod services;
 mod settings;
+mod tables;
 mod updates;
 mod window;

@@ -1,11 +1,13 @@
 <!-- The new conversation, before its first message. -->
 <script lang="ts">
+  import { CalendarCheck } from "../icons";
   import { m } from "../messages";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import { piecesOf } from "./blanks";
 
   const { onstart }: { onstart: (prompt: string) => void } = $props();
   const workspace = useWorkspace();
-  const { starters, connections } = $derived(workspace.view);
+  const { starters, connections, operator } = $derived(workspace.view);
 </script>
 
 <div class="welcome">
@@ -38,13 +40,27 @@
       {:else}
         <p>{workspace.model.scripted ? m.conversation.emptyScripted : m.conversation.emptyText}</p>
       {/if}
+      <!-- Editors practise too, so there the name is asked for with the first briefing. -->
+      {#if operator && !operator.asked && !workspace.open.practice}
+        {#await import("../records/OperatorName.svelte") then { default: OperatorName }}
+          <OperatorName {operator} skippable />
+        {/await}
+      {:else if operator?.name}
+        <button type="button" class="button primary" onclick={() => workspace.showRecords("today")}>
+          <CalendarCheck />{m.today.open}
+        </button>
+      {/if}
       {#if starters.length > 0}
         <ul aria-label={m.conversation.starters}>
           {#each starters as { title, prompt }}
             <li>
               <button type="button" class="card" onclick={() => onstart(prompt)}>
                 <strong>{title}</strong>
-                <span class="quiet" dir="auto">{prompt}</span>
+                <span class="quiet" dir="auto">
+                  {#each piecesOf(prompt) as piece, place}
+                    <span class={{ blank: place % 2 === 1 }}>{piece}</span>
+                  {/each}
+                </span>
               </button>
             </li>
           {/each}
@@ -85,6 +101,12 @@
     gap: 10px;
     margin-top: 24px;
     text-align: start;
+  }
+
+  .blank {
+    padding: 0 4px;
+    border-bottom: 1px dashed var(--edge);
+    background: var(--wash);
   }
 
   .card {

@@ -47,6 +47,12 @@
   {/await}
 {/if}
 
+{#if workspace.inPalette}
+  {#await import("../search/Palette.svelte") then { default: Palette }}
+    <Palette onclose={() => (workspace.inPalette = false)} />
+  {/await}
+{/if}
+
 {#if app.settingUp}
   {#await import("../start/Setup.svelte") then { default: Setup }}
     <Setup onfinish={() => (app.settingUp = false)} />
@@ -68,7 +74,13 @@
         {/await}
       {:else if workspace.inChanges}
         {#await import("../changes/ChangesPane.svelte") then { default: ChangesPane }}
-          <ChangesPane />
+          {#key workspace.changesText}
+            <ChangesPane />
+          {/key}
+        {/await}
+      {:else if workspace.inRecords?.record === "today"}
+        {#await import("../records/TodayPane.svelte") then { default: TodayPane }}
+          <TodayPane />
         {/await}
       {:else if workspace.inRecords}
         {#await import("../records/RecordsPane.svelte") then { default: RecordsPane }}
