@@ -50,8 +50,12 @@
   const isAnswered = $derived(search.findings?.query === query);
 
   const nameOf = (hit: Hit) => `hit ${hits.indexOf(hit)}`;
-  /** The first line, until the person moves to another. */
-  let chosen = $derived(query && actions[0] ? actions[0].word : hits[0] ? nameOf(hits[0]) : (actions[0]?.word ?? ""));
+  const first = $derived(query && actions[0] ? actions[0].word : hits[0] ? nameOf(hits[0]) : (actions[0]?.word ?? ""));
+  /** The first line, until the person moves to another. Results that come late do not take that move back. */
+  let chosen = $derived.by(() => {
+    void query;
+    return first;
+  });
 
   /** What was picked decides where the focus goes. */
   let picked = false;
