@@ -18,8 +18,8 @@ export type Answer = Extract<ItemBody, { type: "answer" }>;
 export type MessageRow = Extract<Row, { type: "message" }>;
 export type Write = CallView & { change: ChangeView };
 
-export type Row = { key: string } & /** One that is `direct` stands for a button, and cannot be sent again. */
-(
+/** A message that is `direct` stands for a button, and cannot be sent again. */
+export type Row = { key: string } & (
   | { type: "message"; id: EntryId; text: string; attachments: Attachment[]; branches: EntryId[]; direct: boolean }
   | { type: "speaker"; model: string; remote: boolean }
   /** `usage` is that of the whole turn so far, which began with `message`. */

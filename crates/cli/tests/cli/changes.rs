@@ -24,7 +24,7 @@ async fn a_change_is_listed_and_undone_with_no_model() {
 
     assert_ran(&cli.run(&["undo", "--approve", "1"]).await, 0, &["[verified]", "[undone]"]);
     assert_eq!((pages.body(), pages.writes()), (BEFORE.into(), 2));
-    assert_eq!(states(&cli).await, ["verified", "proposed", "undone"]);
+    assert_eq!(states(&cli).await, ["verified", "undone"], "the second undo took the place of the first");
     let listed = cli.run(&["changes"]).await.out;
     let newest: Vec<&str> = listed.lines().next().unwrap().split('\t').collect();
     assert_eq!(

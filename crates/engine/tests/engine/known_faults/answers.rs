@@ -87,7 +87,7 @@ async fn a_result_that_trips_the_filter_is_not_sent_again_but_its_change_is_reme
     assert_eq!(app.reply(chat.id, "hello").await.answer(), "Hi.");
     let request = app.last_request();
     assert!(!request.body.to_string().contains("Blocked words"));
-    assert!(request.system().contains("cms__publish \"{}\": Sent."));
+    assert!(request.system().contains("1 × Sent.\n- cms__publish \"{}\""));
 }
 
 fn limits(seconds: u32) -> [ModelReply; 2] {
