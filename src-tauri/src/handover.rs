@@ -41,7 +41,8 @@ pub async fn open(shell: &Shell, file: &Path) -> Result<(), Problem> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
     let _turn = ONE_AT_A_TIME.lock().await;
     let data = shell.data()?;
-    let offer = Offer::read(file, data)?;
+    shell.policy.check()?;
+    let offer = Offer::read(file, data)?.under(&shell.policy);
     if !offer.is_accepted() {
         let (pages, hosts) = (pages(&offer.differences()), offer.hosts_shown());
         for (index, page) in pages.iter().enumerate() {
@@ -50,8 +51,9 @@ pub async fn open(shell: &Shell, file: &Path) -> Result<(), Problem> {
             }
         }
         let consents = Consents::new(data.approvals(), Arc::new(NativeHost(shell.handle.clone())));
-        hosts.iter().try_for_each(|host| consents.grant(host))?;
         offer.accept()?;
+        let consents = consents.within(offer.folder());
+        hosts.iter().try_for_each(|host| consents.grant_here(host))?;
     }
     shell.open(offer.folder()).await
 }

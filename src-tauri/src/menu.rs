@@ -27,7 +27,7 @@ impl Item {
             Self::Page(MenuAction::OpenFolder) => "CmdOrCtrl+Shift+O",
             Self::Page(MenuAction::ExportWorkspace) => "CmdOrCtrl+Shift+E",
             Self::Page(MenuAction::Settings) => "CmdOrCtrl+,",
-            Self::Page(MenuAction::Practice | MenuAction::CheckForUpdate) => return None,
+            Self::Page(MenuAction::Practice | MenuAction::CheckForUpdate | MenuAction::About) => return None,
             Self::Quit => "CmdOrCtrl+Q",
             Self::ZoomIn => "CmdOrCtrl+=",
             Self::ZoomOut => "CmdOrCtrl+-",
@@ -81,7 +81,7 @@ pub fn create(shell: &Shell) -> tauri::Result<()> {
         vec![own, file, edit, view.separator().fullscreen(), window, help]
     } else {
         let file = file.separator().item(&settings).separator().item(&quit);
-        vec![file, edit, view, help.separator().about_with_text(wording::ABOUT, about)]
+        vec![file, edit, view, help.separator().item(&item(Item::Page(MenuAction::About))?)]
     };
     let menu = Menu::new(handle)?;
     for submenu in submenus {
@@ -106,7 +106,9 @@ pub fn refresh(shell: &Shell) {
         let Some(items) = shown.handle.try_state::<Items>() else { return };
         for (item, native) in &items.0 {
             let is_possible = match item {
-                Item::Page(MenuAction::NewConversation | MenuAction::Search | MenuAction::Settings) => open.is_some(),
+                Item::Page(
+                    MenuAction::NewConversation | MenuAction::Search | MenuAction::Settings | MenuAction::About,
+                ) => open.is_some(),
                 Item::Page(MenuAction::ExportWorkspace) => open.as_ref().is_some_and(|open| !open.practice),
                 _ => continue,
             };

@@ -68,7 +68,8 @@ impl Shell {
             version: handle.package_info().version.to_string(),
             updates: Updates::Off,
             data_folder: data.as_ref().map(|data| data.path().display().to_string()).unwrap_or_default(),
-            problem: data.as_ref().err().or(policy.problem.as_ref()).cloned(),
+            problem: data.as_ref().err().cloned(),
+            broken_policy: policy.problem.clone(),
         };
         Self {
             handle,

@@ -37,7 +37,6 @@ pub const EDIT_MENU: &str = "&Edit";
 pub const VIEW_MENU: &str = "&View";
 pub const WINDOW_MENU: &str = "&Window";
 pub const HELP_MENU: &str = "&Help";
-pub const ABOUT: &str = "&About Docket";
 
 pub fn menu_item(item: Item) -> &'static str {
     match item {
@@ -49,6 +48,7 @@ pub fn menu_item(item: Item) -> &'static str {
         Item::Page(MenuAction::Settings) => "&Settings",
         Item::Page(MenuAction::Practice) => "Try the &practice workspace",
         Item::Page(MenuAction::CheckForUpdate) => "Check for &updates",
+        Item::Page(MenuAction::About) => "&About Docket",
         Item::Quit => "&Quit Docket",
         Item::ZoomIn => "Zoom &in",
         Item::ZoomOut => "Zoom &out",
@@ -65,7 +65,6 @@ pub fn offer(offer: &Offer, listing: &str, page: usize, pages: usize) -> Warning
         false => ("Open", "Don't open", "Your messages and records can go to these:"),
         true => ("Update", "Don't update", "Your conversations stay. This is what differs:"),
     };
-    let listing = if listing.is_empty() { "It names no model and no service." } else { listing };
     let count = if pages > 1 { format!(" ({page} of {pages})") } else { String::new() };
     Warning {
         title: format!("{verb} the workspace “{}”?{count}", offer.name()),

@@ -31,3 +31,12 @@ export function asProblem(error: unknown): Problem {
   if (typeof error === "object" && error !== null && "next_step" in error) return error as Problem;
   return { kind: "failure", ...m.problem.unexpected, remedy: null, detail: String(error) };
 }
+
+/** The problems which say that something was not saved. They stay on screen until they are dismissed. */
+export const aboutUnsavedData = new WeakSet<Problem>();
+
+export function failAsUnsaved(error: unknown): never {
+  const problem = asProblem(error);
+  aboutUnsavedData.add(problem);
+  throw problem;
+}

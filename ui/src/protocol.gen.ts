@@ -105,7 +105,11 @@ recent: Array<RecentWorkspace>, theme: Theme, version: string, updates: Updates,
 /**
  * Why the last workspace that was asked for at start, or dropped on the window, did not open.
  */
-problem: Problem | null, };
+problem: Problem | null,
+/**
+ * Why the machine's policy cannot be followed. No workspace opens then.
+ */
+broken_policy: Problem | null, };
 
 export type Asks = { "type": "form", fields: Array<FormField>, } | { "type": "visit", url: string, host: string, } | { "type": "finish", url: string, host: string, };
 
@@ -539,7 +543,7 @@ export type LogLine = { at: Timestamp, text: string, };
 /**
  * An item of the native menu that the page carries out.
  */
-export type MenuAction = "new_conversation" | "search" | "open_file" | "open_folder" | "export_workspace" | "settings" | "practice" | "check_for_update";
+export type MenuAction = "new_conversation" | "search" | "open_file" | "open_folder" | "export_workspace" | "settings" | "practice" | "check_for_update" | "about";
 
 export type ModelApi = "chat" | "responses" | "messages";
 

@@ -158,3 +158,19 @@ test("a connection that failed is edited from beside its problem", async () => {
   await click("Edit");
   expect(inner.onedit).toHaveBeenCalledOnce();
 });
+
+test("a second key is asked for by a readable name, once the first is said to be saved", async () => {
+  backend();
+  const workspace = newWorkspace();
+  const asking = (name: string) => ({
+    connection: connection({ state: { type: "needs_secret", name, problem: null } }),
+  });
+  const { rerender } = render(InWorkspace, { workspace, Inner: Access, inner: asking("X_API_KEY") });
+  await fill("API key for Depot", "one");
+  await click("Connect");
+  await settle();
+  expect(screen.queryByRole("status")).toBeNull();
+  await rerender({ inner: asking("TENANT_ID") });
+  expect(screen.getByRole("status").textContent).toContain("That key was saved");
+  expect(screen.queryByLabelText("Tenant ID for Depot")).not.toBeNull();
+});

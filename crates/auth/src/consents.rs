@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use docket_protocol::{Consent, Host, Problem};
@@ -16,6 +16,8 @@ use crate::wording;
 pub struct Consents {
     /// A JSON list of digests, so that it reveals no command and no address.
     file: PathBuf,
+    /// The folder of the workspace that asks.
+    workspace: Option<PathBuf>,
     host: Arc<dyn Host>,
     answers: Arc<Mutex<Answers>>,
     dialog: Arc<tokio::sync::Mutex<()>>,
@@ -30,13 +32,18 @@ struct Answers {
 
 impl Consents {
     pub fn new(approvals_file: PathBuf, host: Arc<dyn Host>) -> Self {
-        Self { file: approvals_file, host, answers: Arc::default(), dialog: Arc::default() }
+        Self { file: approvals_file, workspace: None, host, answers: Arc::default(), dialog: Arc::default() }
+    }
+
+    /// For one workspace. It goes by its folder, since its files could claim any id.
+    pub fn within(self, folder: &Path) -> Self {
+        Self { workspace: Some(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())), ..self }
     }
 
     pub fn has(&self, consent: &Consent) -> bool {
         let digest = digest(consent);
         let allowed = held(&self.answers).allowed.contains(&digest);
-        allowed || self.saved().is_ok_and(|saved| saved.contains(&digest))
+        allowed || self.saved().is_ok_and(|saved| saved.contains(&digest) || saved.contains(&self.digest_here(consent)))
     }
 
     /// Asks the person, unless they have allowed it already. One dialog shows at a time, and its answer goes to
@@ -77,6 +84,16 @@ impl Consents {
             // A yes that cannot be saved costs one more question at the next start.
             let _ = off_runtime(move || consents.save(digest)).await;
         }
+    }
+
+    /// Allows it in this workspace alone. Another could send the same host a token from `az`.
+    pub fn grant_here(&self, consent: &Consent) -> Result<(), Problem> {
+        self.save(self.digest_here(consent)).map_err(|error| wording::approval_not_saved(&self.file, &error))
+    }
+
+    fn digest_here(&self, consent: &Consent) -> String {
+        let folder = self.workspace.as_deref().map(Path::to_string_lossy);
+        files::digest(&json!(["within", folder, digest(consent)]).to_string())
     }
 
     /// A damaged file allows nothing.

@@ -51,6 +51,10 @@ pub fn check_machine(policy: &Policy) -> bool {
     true
 }
 
+pub fn check_policy_alone(policy: &Policy) -> Exit {
+    if check_machine(policy) { Exit::Done } else { Exit::BadSetup }
+}
+
 pub async fn check(opened: &Opened) -> Result<Exit, Problem> {
     let engine = &opened.engine;
     let workspace = engine.workspace().await?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use docket_engine::handover::{self, Offer};
-use docket_engine::{DataFolder, Variables, Workspace};
+use docket_engine::{DataFolder, Policy, Variables, Workspace};
 use docket_protocol::Problem;
 
 use crate::{Exit, terminal};
@@ -25,8 +25,9 @@ pub fn export(folder: &Path, file: &Path) -> Result<Exit, Problem> {
     Ok(Exit::Done)
 }
 
-pub fn preview(file: &Path, data: &DataFolder) -> Result<Exit, Problem> {
-    let offer = Offer::read(file, data)?;
+pub fn preview(file: &Path, data: &DataFolder, policy: &Policy) -> Result<Exit, Problem> {
+    policy.check()?;
+    let offer = Offer::read(file, data)?.under(policy);
     terminal::print(&format!("{}\n", offer.name()));
     for paragraph in offer.listing() {
         terminal::print(&format!("\n{paragraph}\n"));

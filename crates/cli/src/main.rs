@@ -52,6 +52,11 @@ enum Command {
     Tools,
     /// Check the policy, files, models, sign-ins, connections and keychain
     Doctor,
+    /// Check a policy file and list its locks, with no workspace
+    Policy {
+        /// [default: this computer's]
+        file: Option<PathBuf>,
+    },
     /// Print a report for whoever helps you. It holds no key, no message and no record
     Diagnostics,
     /// List the changes on record, newest first
@@ -142,7 +147,9 @@ async fn run(Arguments { workspace, command }: Arguments) -> Result<Exit, Proble
         Command::Export { file } => handover::export(&locate()?.folder, &file),
         Command::Backup { file } => backup::save(&locate()?.folder, &data, &file),
         Command::Restore { file } => backup::restore(&locate()?.folder, &data, &file),
-        Command::Preview { file } => handover::preview(&file, &data),
+        Command::Preview { file } => handover::preview(&file, &data, &policy),
+        Command::Policy { file: Some(file) } => Ok(doctor::check_policy_alone(&Policy::of_file(&file)?)),
+        Command::Policy { file: None } => Ok(doctor::check_policy_alone(&policy)),
     }
 }
 

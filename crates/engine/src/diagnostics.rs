@@ -3,7 +3,7 @@
 use std::env::consts::{ARCH, OS};
 
 use docket_protocol::*;
-use docket_workspace::{DataFolder, Policy};
+use docket_workspace::{ConnectionConfig, DataFolder, Policy, Transport};
 
 use crate::Engine;
 use crate::logbook::redact::{gist, redact};
@@ -25,11 +25,16 @@ pub fn diagnostics(program: &str, data: &DataFolder, policy: &Policy, engine: Op
         lines.extend(entries.iter().map(|entry| format!("  {entry}")));
     };
     section("Policy", policy_lines(policy));
-    match engine.map(Engine::workspace_view) {
-        Some(workspace) => {
+    match engine {
+        Some(engine) => {
+            let (workspace, files) = (engine.workspace_view(), engine.0.settings.workspace());
             section("Models", workspace.models.iter().map(|model| model_line(model, &workspace)).collect());
-            section("Services", workspace.connections.iter().map(service_line).collect());
-            section("Problems", workspace.problems.iter().map(gist).collect());
+            section("Services", workspace.connections.iter().map(|it| service_line(it, &files.connections)).collect());
+            let failures = workspace.connections.iter().filter_map(|connection| match &connection.state {
+                ConnectionState::Failed { problem } => Some(format!("{}: {}", connection.form.name, gist(problem))),
+                _ => None,
+            });
+            section("Problems", workspace.problems.iter().map(gist).chain(failures).collect());
         }
         None => section("Open workspace", Vec::new()),
     }
@@ -64,9 +69,14 @@ fn model_line(model: &ModelView, workspace: &WorkspaceView) -> String {
     format!("{name}: {:?}{api}, source {source:?}{facts}", form.provider)
 }
 
-fn service_line(connection: &ConnectionView) -> String {
+fn service_line(connection: &ConnectionView, configs: &[ConnectionConfig]) -> String {
     let ConnectionForm { name, address, preset, auth, .. } = &connection.form;
+    let has_headers = configs.iter().any(|config| {
+        config.name == *name && matches!(&config.transport, Transport::Http { headers, .. } if !headers.is_empty())
+    });
     let kind = match address {
+        Address::Url { .. } if has_headers && *auth == AuthKind::None => "address, auth by headers".to_owned(),
+        Address::Url { .. } if has_headers => format!("address, auth {auth:?} and headers"),
         Address::Url { .. } => format!("address, auth {auth:?}"),
         Address::Command { .. } => "program".to_owned(),
     };

@@ -145,7 +145,7 @@ impl Engine {
         let Options { data, environment, policy, host, vault, borrow_models_from, events, .. } = options;
         let is_practice = workspace.root == data.practice_workspace();
         let http = Http::new(Arc::new(if is_practice { policy.for_practice(&workspace) } else { policy }));
-        let consents = Consents::new(data.approvals(), host.clone());
+        let consents = Consents::new(data.approvals(), host.clone()).within(&workspace.root);
         let connections = Connections::new(Surroundings {
             http: http.clone(),
             vault: vault.within(&workspace.id),

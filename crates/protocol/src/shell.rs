@@ -17,6 +17,8 @@ pub struct AppView {
     pub data_folder: String,
     /// Why the last workspace that was asked for at start, or dropped on the window, did not open.
     pub problem: Option<Problem>,
+    /// Why the machine's policy cannot be followed. No workspace opens then.
+    pub broken_policy: Option<Problem>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -42,6 +44,7 @@ pub enum MenuAction {
     Settings,
     Practice,
     CheckForUpdate,
+    About,
 }
 
 /// What restoring a backup came to.

@@ -24,6 +24,8 @@ pub struct ConnectionConfig {
     /// Patterns with `*` for the tools that the person says only read.
     pub read_only: Vec<String>,
     pub scrub: Vec<String>,
+    /// The headers whose values an export keeps.
+    pub public_headers: Vec<String>,
     /// From the workspace's `recipes/`. They come before the preset's.
     pub recipes: Vec<docket_protocol::Recipe>,
     pub timeout: Duration,
@@ -42,6 +44,7 @@ impl ConnectionConfig {
             preset: None,
             read_only: Vec::new(),
             scrub: Vec::new(),
+            public_headers: Vec::new(),
             recipes: Vec::new(),
             timeout: DEFAULT_TIMEOUT,
             disabled: false,

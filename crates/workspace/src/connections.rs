@@ -111,6 +111,7 @@ fn connection(entry: &Node) -> Checked<ConnectionConfig> {
         preset: entry.optional("preset", preset)?,
         read_only: entry.optional("readOnly", Node::texts)?.unwrap_or_default(),
         scrub: entry.optional("scrub", Node::texts)?.unwrap_or_default(),
+        public_headers: entry.optional("publicHeaders", Node::texts)?.unwrap_or_default(),
         recipes: Vec::new(),
         timeout: entry
             .optional("timeout", |node| node.number(0.01, 3600.0))?

@@ -1,5 +1,5 @@
 import { SvelteMap } from "svelte/reactivity";
-import { engine } from "../backend";
+import { engine, failAsUnsaved } from "../backend";
 import { Queue } from "../parts/queue";
 import type { Attachment, ConversationId, FilledPrompt } from "../protocol.gen";
 import { Readings } from "./readings.svelte";
@@ -71,11 +71,12 @@ export class Drafts {
     return this.#queue.add(async () => {
       for (const place of [...this.#unsaved]) {
         if (this.#closed || !this.#unsaved.delete(place)) continue;
-        await engine("save_draft", { conversation: place, text: this.text(place) });
+        await engine("save_draft", { conversation: place, text: this.text(place) }).catch(failAsUnsaved);
       }
       for (const place of [...this.#unsavedAttachments]) {
         if (this.#closed || !this.#unsavedAttachments.delete(place)) continue;
-        await engine("save_unsent_attachments", { conversation: place, attachments: this.attachments(place) });
+        const attachments = this.attachments(place);
+        await engine("save_unsent_attachments", { conversation: place, attachments }).catch(failAsUnsaved);
       }
     });
   }

@@ -4,6 +4,15 @@ import { count, lists, plural, tools } from "./grammar";
 
 const keyIsSafe = "It is never written to the workspace folder.";
 
+/** X_API_KEY as "API key". */
+function inWords(name: string): string {
+  const words = name
+    .toLowerCase()
+    .replace(/^x[_-](?=.)/, "")
+    .replace(/[_-]+/g, " ");
+  return words.replace(/\b(api|id|url)\b|^./g, (letters) => letters.toUpperCase());
+}
+
 export const settings = {
   profile: {
     question: (service: string) => `What may the model do in ${service}?`,
@@ -228,7 +237,8 @@ export const settings = {
     retryNamed: (service: string) => `Try ${service} again`,
     consentOpened: "Allow access in your browser, then try again.",
     keyLater: "Docket asks for the key as it connects.",
-    secret: (service: string, name: string | null) => (name === null ? `Key for ${service}` : `${name} for ${service}`),
+    secret: (service: string, name: string | null) => `${inWords(name ?? "key")} for ${service}`,
+    anotherKey: (service: string) => `That key was saved. ${service} needs another one too.`,
     name: "Name",
     nameHint: "A short name of your choice.",
     kind: "Where it runs",

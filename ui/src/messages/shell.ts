@@ -44,6 +44,8 @@ export const shell = {
     file: "Open a workspace file",
     fileText: "Got a .docket file from your administrator? Choose it, or drop it on this window.",
     recent: "Recent workspaces",
+    brokenPolicy: "Docket needs your administrator",
+    copyProblem: "Copy this message",
     opening: "Opening the workspace…",
   },
 

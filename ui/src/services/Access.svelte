@@ -22,13 +22,20 @@
   // By name, and kept while connecting is tried: a key that was refused can then be corrected.
   const typed = $state<Record<string, string>>({});
 
+  /** The name of the key that was last stored from here. */
+  let saved = $state<string | null>();
+
   $effect(() => {
     if (now.type === "connected") for (const name of Object.keys(typed)) delete typed[name];
+    if (now.type === "connected") saved = undefined;
   });
 
   function provide(event: SubmitEvent, name: string | null) {
     event.preventDefault();
-    task.run(() => engine("provide_secret", { connection, name, value: typed[name ?? ""]?.trim() ?? "" }));
+    task.run(async () => {
+      await engine("provide_secret", { connection, name, value: typed[name ?? ""]?.trim() ?? "" });
+      saved = name;
+    });
   }
 
   const reconnect = () => task.run(() => workspace.access.retry(connection));
@@ -59,6 +66,9 @@
   </div>
 {:else if now.type === "needs_secret"}
   {const { name } = $derived(now)}
+  {#if saved !== undefined && saved !== name && !problem}
+    <p role="status">{m.services.anotherKey(title)}</p>
+  {/if}
   <form onsubmit={(event) => provide(event, name)}>
     <div class="grow">
       <TextField

@@ -31,6 +31,10 @@
   {#key app.workspace}
     <WorkspaceScreen workspace={app.workspace} />
   {/key}
+{:else if app.view?.broken_policy && !app.workspace}
+  {#await import("../start/BrokenPolicy.svelte") then { default: BrokenPolicy }}
+    <BrokenPolicy problem={app.view.broken_policy} />
+  {/await}
 {:else if app.view && !app.workspace}
   {#await import("../start/FirstStart.svelte") then { default: FirstStart }}
     <FirstStart view={app.view} />

@@ -30,7 +30,7 @@
   </div>
 {:else if updates.wasAsked}
   <div class="note card row" role="status">
-    <span class="grow">{m.updates.current}</span>
+    <span class="grow">{app.view?.updates.type === "off" ? m.updates.off : m.updates.current}</span>
     <button type="button" class="button" onclick={dismiss}>{m.common.close}</button>
   </div>
 {/if}

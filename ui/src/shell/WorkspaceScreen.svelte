@@ -24,6 +24,15 @@
   if (typed) untrack(() => workspace.drafts.edit(null, workspace.drafts.text(null) + typed));
   drawn().then(() => performance.mark("complete"));
 
+  const place = $derived(
+    JSON.stringify([workspace.settings?.section, workspace.inRecords, workspace.inChanges, workspace.conversation?.id]),
+  );
+  let lastPlace = untrack(() => place);
+  $effect(() => {
+    if (place !== lastPlace) untrack(() => app.moveOn());
+    lastPlace = place;
+  });
+
   let tab = $state<PanelTab>("activity");
   let docked = $state(true);
   const panelShown = $derived(narrow.current ? workspace.drawer === "panel" : docked);

@@ -1,4 +1,4 @@
-import { asProblem, shell, subscribe } from "../backend";
+import { aboutUnsavedData, asProblem, shell, subscribe } from "../backend";
 import { Task } from "../parts/task.svelte";
 import type { AppView, Event, ExportedWorkspace, MenuAction, Problem } from "../protocol.gen";
 import { Updates } from "./updates.svelte";
@@ -51,7 +51,15 @@ class App {
     this.problems = this.problems.filter((other) => other !== problem);
   }
 
+  /** The person has gone to another screen or conversation. */
+  moveOn() {
+    this.problems = this.problems.filter((problem) => aboutUnsavedData.has(problem));
+    this.opening.problem = null;
+  }
+
   #apply(event: Event) {
+    // The engine tells this way of what it could not save or send in the background.
+    if (event.type === "problem") aboutUnsavedData.add(event.problem);
     if (event.type === "app") this.#show(event.app);
     else if (event.type === "problem") this.report(event.problem);
     else if (event.type === "menu") this.#carryOut(event.action);
@@ -59,7 +67,7 @@ class App {
   }
 
   #carryOut(action: MenuAction) {
-    if (action === "new_conversation" || action === "search" || action === "settings") this.settingUp = false;
+    if (["new_conversation", "search", "settings", "about"].includes(action)) this.settingUp = false;
     const actions: Record<MenuAction, () => unknown> = {
       new_conversation: () => this.workspace?.show(null),
       search: () => this.workspace?.search(),
@@ -68,7 +76,8 @@ class App {
       export_workspace: () => this.exportWorkspace(),
       settings: () => this.workspace?.showSettings(this.workspace.settings ?? { section: "models" }),
       practice: () => this.open(() => shell("open_practice")),
-      check_for_update: () => this.updates.check(),
+      check_for_update: () => this.updates.check(this.view?.updates.type === "off"),
+      about: () => this.workspace?.showSettings({ section: "about" }),
     };
     actions[action]();
   }

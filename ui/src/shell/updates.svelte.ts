@@ -10,11 +10,12 @@ export class Updates {
   /** The version to which they said "Later". */
   putOff = $state<string | null>(null);
 
-  check() {
+  /** With updates turned off, there is nothing to look for. */
+  async check(areOff = false) {
     this.wasAsked = true;
     this.putOff = null;
     this.installing.problem = null;
-    return this.checking.run(() => shell("check_for_update"));
+    if (!areOff) await this.checking.run(() => shell("check_for_update"));
   }
 
   dismiss(version: string | null) {

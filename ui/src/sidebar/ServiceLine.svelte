@@ -96,8 +96,9 @@
     line-height: 20px;
   }
 
-  /* Where both do not fit, a tick can do without its word sooner than a service without its name. */
-  .connected {
+  /* Where both do not fit, a tick or a key can do without its word sooner than a service without its name. */
+  .connected,
+  .needs_secret {
     flex-wrap: wrap;
   }
 

@@ -153,3 +153,12 @@ async fn a_damaged_file_allows_nothing_and_mends_with_the_next_yes() {
 
     assert!(person.start().has(&files()));
 }
+
+#[test]
+fn what_is_granted_in_one_workspace_holds_in_no_other() {
+    let (person, consent) = (Person::new(), origin("https://cms.example", &[]));
+    let within = |folder: &str| person.start().within(&person.folder.path().join(folder));
+    within("received").grant_here(&consent).unwrap();
+    assert!(within("received").has(&consent));
+    assert!(!within("other").has(&consent) && !person.start().has(&consent));
+}

@@ -54,7 +54,15 @@ async fn neither_the_log_nor_the_report_holds_a_key_a_message_a_record_or_the_ho
             assert!(!text.contains(private), "{private} is in {text}");
         }
     }
-    for words in [env!("CARGO_PKG_VERSION"), std::env::consts::OS, "Proxy: Requests go", "Azure", "Change after"] {
+    for words in [
+        env!("CARGO_PKG_VERSION"),
+        std::env::consts::OS,
+        "Proxy: Requests go",
+        "Azure",
+        "Change after",
+        "Problems\n",
+        "headers",
+    ] {
         assert!(report.contains(words), "{words} is not in {report}");
     }
 }

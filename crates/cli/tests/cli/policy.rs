@@ -63,3 +63,37 @@ async fn where_every_change_is_reviewed_approve_is_refused() {
     assert_eq!(under_it(&["ask", "Publish"]).await.status, 4);
     assert!(service.calls().is_empty());
 }
+
+#[tokio::test]
+async fn a_policy_is_checked_alone() {
+    let cli = Cli::new(&cms().await, []);
+    cli.write("good.toml", "keep_days = 90");
+    cli.write("bad.toml", "workspace = 'team.docket'");
+    let good = cli.run(&["policy", "good.toml"]).await;
+    assert!(good.status == 0 && good.out.contains("90 days"), "{good:?}");
+    assert_ran(&cli.run(&["policy", "bad.toml"]).await, 2, &["line 1", "a folder or a .docket file"]);
+}
+
+#[tokio::test]
+async fn a_preview_promises_only_what_the_policy_allows_and_says_what_is_needed() {
+    let cli = Cli::new(&cms().await, []);
+    let headers = json!({"X-Key": "${secret:A}", "X-Other": "${secret:B}"});
+    let connections = json!({
+        "cms": {"title": "Website", "url": "https://cms.example", "profile": "execute", "headers": headers},
+        "far": {"url": "https://far.example"},
+        "notes": {"command": "notes", "env": {"TOKEN": "${secret:TOKEN}"}},
+    });
+    cli.write("team.docket", json!({"docket": 1, "id": "t", "name": "Team", "connections": connections}).to_string());
+    cli.write("policy.toml", "max_profile = 'observe'\nallowed_hosts = ['cms.example']");
+    let preview = cli.command(&["preview", "team.docket"]).env("DOCKET_POLICY", "policy.toml").spawn().unwrap();
+    let shown = ended(preview).await.out;
+    for words in [
+        "Service “Website”\nhttps://cms.example\nAccess: Look only, the most",
+        "asked for 2 keys",
+        "https://far.example\nBlocked by",
+        "policy\nWould run notes\nWith TOKEN=[your key]",
+        "It has no model",
+    ] {
+        assert!(shown.contains(words), "{words} is not in {shown}");
+    }
+}

@@ -36,7 +36,7 @@ pub fn start(program: &str, data: &DataFolder, policy: &Policy) {
         usual(panic);
     }));
     let (version, process) = (env!("CARGO_PKG_VERSION"), std::process::id());
-    info!("Started {program} {version} as process {process}, with {} locks", policy.locks().len());
+    info!("Started {program} {version} as process {process} (policy locks: {})", policy.locks().len());
     policy.problem.iter().for_each(problem);
 }
 

@@ -6,6 +6,8 @@ use docket_protocol::{Problem, visible};
 use url::Url;
 
 const LONGEST_LINE: usize = 1000;
+/// A shorter name, such as `a` or `it`, is more often a word or a part of `x86_64` than a person.
+const SHORTEST_NAME: usize = 3;
 
 /// A problem in Docket's own words alone. What it quotes, what follows a colon and its detail can all be the words of
 /// the person, a model or a server, so only an HTTP status is taken from those.
@@ -29,7 +31,10 @@ pub fn redact(text: &str) -> String {
         && let Some(name) = home.file_name()
     {
         text = without_word(&text, &home.to_string_lossy(), "~");
-        text = without_word(&text, &name.to_string_lossy(), "[user]");
+        let name = name.to_string_lossy();
+        if name.chars().count() >= SHORTEST_NAME {
+            text = without_word(&text, &name, "[user]");
+        }
     }
     visible(&text).chars().take(LONGEST_LINE).collect()
 }
@@ -43,7 +48,7 @@ fn origin_only(word: &str) -> String {
     format!("{}{origin}{}", &word[..start], &word[start + address.len()..])
 }
 
-/// In any letter case, and not inside a longer word: a home folder may be called `al`.
+/// In any letter case, and not inside a longer word: a home folder may be called `ann`.
 fn without_word(text: &str, word: &str, instead: &str) -> String {
     let (mut kept, mut copied) = (String::new(), 0);
     for (start, found) in text.to_ascii_lowercase().match_indices(&word.to_ascii_lowercase()) {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::keyless::Keyless;
 use super::{Contents, FORMAT, MAX_KILOBYTES, PackedSkill, RECEIVED, digest, file_at, lines, listing, problems};
 use crate::connections::PROFILES;
-use crate::file::File;
+use crate::file::{self, File};
 use crate::node::word_for;
 use crate::settings::{APIS, PROVIDERS};
 use crate::{Auth, ConnectionConfig, ModelConfig, OauthConfig, Resource, Transport, Workspace, folder, recipe_files};
@@ -47,13 +47,26 @@ pub fn export(workspace: &Workspace, to: &Path) -> Result<ExportedWorkspace, Pro
     };
 
     let text = contents.text();
-    let left_out = keyless.finish(&text)?;
+    let left_out = keyless.finish(&text, &places(workspace, &contents))?;
     // What a colleague's Docket would refuse is better refused here.
     let file = File { name: &to.display().to_string(), max_kilobytes: MAX_KILOBYTES };
     let accepted = file.check_size(text.len()).and_then(|()| Contents::parse(file, &text)?.files());
     let files = accepted.and_then(|files| listing::check(&files).map(|()| files)).map_err(problems::not_exported)?;
     std::fs::write(to, text).map_err(|error| problems::not_saved(to, &error))?;
     Ok(ExportedWorkspace { file: to.display().to_string(), left_out, carried: listing::values(&files) })
+}
+
+/// Each part of the file as JSON, by where the administrator wrote it.
+fn places(workspace: &Workspace, contents: &Contents) -> Vec<(String, Value)> {
+    let mut places = vec![
+        (file::INSTRUCTIONS.name.to_owned(), json!(contents.instructions)),
+        (file::CONNECTIONS.name.to_owned(), json!(contents.connections)),
+        (file::SETTINGS.name.to_owned(), json!([contents.name, contents.models, contents.starters])),
+    ];
+    places.extend(contents.skills.iter().map(|skill| (problems::skill_file(&skill.name), json!(skill))));
+    let recipes = recipe_files::paths(&workspace.root).into_iter().zip(&contents.recipes);
+    places.extend(recipes.map(|(path, text)| (folder::name_within(&workspace.root, &path), json!(text))));
+    places
 }
 
 fn connection(config: &ConnectionConfig) -> Value {
@@ -77,6 +90,7 @@ fn connection(config: &ConnectionConfig) -> Value {
         "profile": word_for(&PROFILES, config.profile),
         "readOnly": config.read_only,
         "scrub": config.scrub,
+        "publicHeaders": config.public_headers,
         "timeout": config.timeout.as_secs_f64(),
         "disabled": config.disabled.then_some(true),
     })));

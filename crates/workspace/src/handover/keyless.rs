@@ -1,9 +1,10 @@
 //! Takes out of connections and models all that belongs to this computer, and notes what went.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use docket_protocol::{Entra, Problem};
 use secrecy::ExposeSecret;
+use serde_json::Value;
 
 use super::listing::{self, FOLDERS};
 use super::problems::{self, LeftOut};
@@ -57,10 +58,14 @@ impl<'a> Keyless<'a> {
         for name in in_use.iter().filter(|name| keys::sounds_secret(name)) {
             self.known_keys.extend(self.variables.get(name).map(|key| (name.clone(), key.to_owned())));
         }
+        let public = take_public_headers(&mut config);
         for (name, value) in secrets::take_out(&mut config, &[], &in_use, &mut Vec::new()) {
             if keys::sounds_secret(&name) || keys::looks_random(value.expose_secret()) {
                 self.known_keys.push((name, value.expose_secret().to_owned()));
             }
+        }
+        if let Transport::Http { headers, .. } = &mut config.transport {
+            headers.extend(public);
         }
         ask_for_variables(&mut config);
         let asked: BTreeSet<_> = secrets::names(&config).collect();
@@ -103,11 +108,13 @@ impl<'a> Keyless<'a> {
     }
 
     /// Refuses a file in which a key is repeated, such as in the instructions.
-    pub fn finish(self, file: &str) -> Result<Vec<String>, Problem> {
+    pub fn finish(self, file: &str, places: &[(String, Value)]) -> Result<Vec<String>, Problem> {
         for (name, key) in self.known_keys.iter().filter(|(_, key)| key.trim().len() >= SHORTEST_KEY) {
-            let quoted = serde_json::Value::from(key.trim()).to_string();
-            if file.contains(&quoted[1..quoted.len() - 1]) {
-                return Err(problems::key_repeated(name));
+            let quoted = Value::from(key.trim()).to_string();
+            let key = &quoted[1..quoted.len() - 1];
+            if file.contains(key) {
+                let place = places.iter().find(|(_, part)| part.to_string().contains(key));
+                return Err(problems::key_repeated(name, place.map(|(place, _)| place.as_str())));
             }
         }
         Ok(self.left_out.iter().map(LeftOut::to_string).collect())
@@ -135,6 +142,14 @@ impl<'a> Keyless<'a> {
     fn name_tenant(&self, entra: &mut Entra) {
         entra.tenant_id = entra.tenant_id.take().or_else(|| Some(self.variables.get(TENANT)?.trim().to_owned()));
     }
+}
+
+fn take_public_headers(config: &mut ConnectionConfig) -> BTreeMap<String, String> {
+    let Transport::Http { headers, .. } = &mut config.transport else { return BTreeMap::new() };
+    let is_public = |name: &str| config.public_headers.iter().any(|it| it.eq_ignore_ascii_case(name));
+    let (public, private) = std::mem::take(headers).into_iter().partition(|(name, _)| is_public(name));
+    *headers = private;
+    public
 }
 
 /// A variable would be read from the colleague's own environment, so each becomes a secret that they are asked for.

@@ -1,15 +1,18 @@
 //! What a file's connections and models would do, checked and then put in words for the person who accepts them.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 
 use docket_protocol::{AuthKind, Entra, Problem, visible};
 use url::Host;
 
 use super::{Files, problems};
-use crate::dialect::{USER_HOME, WORKSPACE_FOLDER};
+use crate::dialect::{self, USER_HOME, WORKSPACE_FOLDER};
+use crate::import::secrets;
+use crate::policy::is_loopback;
 use crate::{
-    Auth, ConnectionConfig, ModelConfig, Preset, Reference, Transport, address, connections, expand, file, references,
-    settings,
+    Auth, ConnectionConfig, ModelConfig, Policy, Preset, Reference, Transport, address, connections, expand, file,
+    references, settings,
 };
 
 /// The only variables that a received program may name.
@@ -18,7 +21,9 @@ pub const FOLDERS: [&str; 2] = [WORKSPACE_FOLDER, USER_HOME];
 /// A connection or a model.
 #[derive(PartialEq)]
 pub struct Entry {
-    /// Its kind and name.
+    /// Its kind and its name in the file, by which an update finds it again.
+    pub id: String,
+    /// Its kind and its name in the window.
     pub title: String,
     /// `None` for a program.
     pub origin: Option<String>,
@@ -64,15 +69,20 @@ pub fn check(files: &Files) -> Result<(), Problem> {
     Ok(())
 }
 
-pub fn entries(files: &Files) -> Vec<Entry> {
+pub fn entries(files: &Files, policy: &Policy) -> Vec<Entry> {
     let (models, connections) = parsed(files);
-    models.iter().map(model).chain(connections.iter().map(connection)).collect()
+    models.iter().map(|it| model(it, policy)).chain(connections.iter().map(|it| connection(it, policy))).collect()
+}
+
+pub fn has_model(files: &Files) -> bool {
+    !parsed(files).0.is_empty()
 }
 
 /// Every value in which a key could be spelt out, a line each.
 pub fn values(files: &Files) -> Vec<String> {
     let (models, connections) = parsed(files);
-    let mut lines: Vec<_> = models.iter().map(|it| format!("{}: {}", model(it).title, it.form.endpoint)).collect();
+    let title = |it: &ModelConfig| problems::model_title(&it.name, it.form.provider.is_remote_agent());
+    let mut lines: Vec<_> = models.iter().map(|it| format!("{}: {}", title(it), it.form.endpoint)).collect();
     for config in &connections {
         let (address, named) = match &config.transport {
             Transport::Http { url, headers } => (url.clone(), headers),
@@ -129,26 +139,60 @@ fn endpoint_origin(endpoint: &str) -> Option<String> {
     address::origin(&format!("{}://{endpoint}", if is_loopback { "http" } else { "https" }))
 }
 
-fn model(ModelConfig { name, form, .. }: &ModelConfig) -> Entry {
-    let is_agent = form.provider.is_remote_agent();
-    let details = is_agent.then(|| problems::UNREVIEWED.to_owned()).into_iter();
-    Entry {
-        title: problems::model_title(name, is_agent),
-        origin: endpoint_origin(&form.endpoint),
-        details: details.chain(form.entra.as_ref().map(problems::microsoft_sign_in)).collect(),
+fn model(ModelConfig { name, form, .. }: &ModelConfig, policy: &Policy) -> Entry {
+    let (is_agent, origin) = (form.provider.is_remote_agent(), endpoint_origin(&form.endpoint));
+    let url = origin.as_deref().and_then(address::parse);
+    let mut details = Vec::new();
+    if policy.check_provider(form.provider).is_err() || url.as_ref().is_some_and(|url| policy.check_host(url).is_err())
+    {
+        details.push(problems::BLOCKED.to_owned());
+    } else {
+        details.extend(is_agent.then(|| problems::UNREVIEWED.to_owned()));
+        let key = url.filter(|url| !is_loopback(url)).map(|_| problems::MODEL_KEY.to_owned());
+        details.extend(form.entra.as_ref().map(problems::microsoft_sign_in).or(key));
     }
+    let title = problems::model_title(name, is_agent);
+    Entry { id: title.clone(), title, origin, details }
 }
 
-fn connection(config: &ConnectionConfig) -> Entry {
-    let (origin, mut details) = match &config.transport {
-        Transport::Http { url, .. } => (origin(url), Vec::new()),
-        // Nothing is masked: whatever looks like a key could as well be code.
+/// Puts words in the place of each `${secret:NAME}`.
+fn readable(template: &str) -> String {
+    dialect::rewrite(template, |inside| {
+        matches!(references(&format!("${{{inside}}}")).pop()?, Reference::Secret(_))
+            .then(|| problems::YOUR_KEY.to_owned())
+    })
+}
+
+fn keys_needed(config: &ConnectionConfig) -> usize {
+    let takes_key = match &config.auth {
+        Auth::Key { .. } => true,
+        Auth::Automatic(_) => Preset::of(config, None).is_some_and(|preset| preset.connection.auth == AuthKind::Key),
+        Auth::Oauth(_) | Auth::Azure(_) | Auth::None => false,
+    };
+    secrets::names(config).collect::<HashSet<_>>().len().max(takes_key.into())
+}
+
+fn connection(config: &ConnectionConfig, policy: &Policy) -> Entry {
+    let (origin, is_blocked, mut details) = match &config.transport {
+        Transport::Http { url, .. } => {
+            let origin = origin(url);
+            let url = origin.as_deref().and_then(address::parse);
+            (origin, url.is_some_and(|url| policy.check_host(&url).is_err()), Vec::new())
+        }
+        // Nothing that is spelt out is masked: whatever looks like a key could as well be code.
         Transport::Stdio { command, args, env } => {
-            let runs = format!("Runs {}", shell_words::join([command].into_iter().chain(args)));
-            (None, [runs].into_iter().chain(env.iter().map(|(name, value)| format!("With {name}={value}"))).collect())
+            let words = [command.clone()].into_iter().chain(args.iter().map(|it| readable(it)));
+            let runs = format!("{} {}", if policy.commands { "Runs" } else { "Would run" }, shell_words::join(words));
+            let with = env.iter().map(|(name, value)| format!("With {name}={}", readable(value)));
+            (None, !policy.commands, [runs].into_iter().chain(with).collect())
         }
     };
-    details.push(format!("Access: {}", config.profile.label()));
+    if is_blocked {
+        details.insert(0, problems::BLOCKED.to_owned());
+    } else {
+        details.push(problems::access(config.profile, policy.max_profile));
+        details.extend(problems::asks_for_keys(keys_needed(config)));
+    }
     details.extend(Preset::of(config, None).map(|preset| format!("Treated as {}", preset.title)));
     if !config.read_only.is_empty() {
         details.push(format!("Marked as only reading, so never reviewed: {}", config.read_only.join(", ")));
@@ -163,7 +207,8 @@ fn connection(config: &ConnectionConfig) -> Entry {
     }
     details.extend(config.disabled.then(|| "Turned off".to_owned()));
     Entry {
-        title: problems::service_title(&config.name),
+        id: problems::service_title(&config.name),
+        title: problems::service_title(&config.title(None)),
         origin,
         details: details.iter().map(|line| visible(line)).collect(),
     }

@@ -7,7 +7,7 @@ use docket_protocol::{Consent, Problem};
 
 use super::listing::{self, Entry};
 use super::{Contents, Files, digest, file_at, problems};
-use crate::{DataFolder, file};
+use crate::{DataFolder, Policy, file};
 
 /// The file that was last accepted. It tells the person's edits from the sender's.
 const LAST_ACCEPTED: &str = ".received.docket";
@@ -20,6 +20,7 @@ pub struct Offer {
     folder: PathBuf,
     /// Those of the file that was last accepted for this workspace.
     earlier: Option<Files>,
+    policy: Policy,
 }
 
 /// What accepting does to the folder as it is now.
@@ -38,7 +39,12 @@ impl Offer {
         listing::check(&files)?;
         let folder = data.received_workspaces().join(digest(&contents.local_id()));
         let earlier = Contents::read(&folder.join(LAST_ACCEPTED)).and_then(|earlier| earlier.files()).ok();
-        Ok(Self { contents, files, folder, earlier })
+        Ok(Self { contents, files, folder, earlier, policy: Policy::default() })
+    }
+
+    /// So that the listing promises nothing that the policy forbids.
+    pub fn under(self, policy: &Policy) -> Self {
+        Self { policy: policy.clone(), ..self }
     }
 
     pub fn name(&self) -> &str {
@@ -61,13 +67,14 @@ impl Offer {
 
     /// Every host and command, a paragraph each.
     pub fn listing(&self) -> Vec<String> {
-        listing::entries(&self.files).iter().map(|entry| paragraph("", entry)).collect()
+        let no_model = (!listing::has_model(&self.files)).then(|| problems::NO_MODEL.to_owned());
+        listing::entries(&self.files, &self.policy).iter().map(|entry| paragraph("", entry)).chain(no_model).collect()
     }
 
     /// What accepting changes, a paragraph each. For a new workspace, that is all of [`Self::listing`].
     pub fn differences(&self) -> Vec<String> {
         let Plan { now, after, set_aside } = self.plan();
-        let mut paragraphs = if self.is_update() { differences(&now, &after) } else { self.listing() };
+        let mut paragraphs = if self.is_update() { differences(&now, &after, &self.policy) } else { self.listing() };
         if !set_aside.is_empty() {
             paragraphs.push(problems::edits_set_aside(&set_aside, EDITS));
         }
@@ -78,8 +85,8 @@ impl Offer {
     /// is still asked about before it first runs.
     pub fn hosts_shown(&self) -> Vec<Consent> {
         let Plan { now, after, .. } = self.plan();
-        let known = if self.is_update() { listing::entries(&now) } else { Vec::new() };
-        let shown = listing::entries(&after).into_iter().filter(|entry| !known.contains(entry));
+        let known = if self.is_update() { listing::entries(&now, &self.policy) } else { Vec::new() };
+        let shown = listing::entries(&after, &self.policy).into_iter().filter(|entry| !known.contains(entry));
         let consent =
             |entry: Entry| Some(Consent::Origin { name: entry.title, origin: entry.origin?, variables: vec![] });
         shown.filter_map(consent).collect()
@@ -123,11 +130,11 @@ impl Offer {
     }
 }
 
-fn differences(now: &Files, after: &Files) -> Vec<String> {
-    let (old, new) = (listing::entries(now), listing::entries(after));
+fn differences(now: &Files, after: &Files, policy: &Policy) -> Vec<String> {
+    let (old, new) = (listing::entries(now, policy), listing::entries(after, policy));
     let mut paragraphs = Vec::new();
     for entry in new.iter().filter(|entry| !old.contains(entry)) {
-        paragraphs.push(match old.iter().find(|old| old.title == entry.title) {
+        paragraphs.push(match old.iter().find(|old| old.id == entry.id) {
             None => paragraph("New: ", entry),
             Some(Entry { origin: Some(was), .. }) if Some(was) != entry.origin.as_ref() => {
                 format!("{}\nMoved from {was}", paragraph("Changed: ", entry))
@@ -135,7 +142,7 @@ fn differences(now: &Files, after: &Files) -> Vec<String> {
             Some(_) => paragraph("Changed: ", entry),
         });
     }
-    let removed = old.iter().filter(|old| new.iter().all(|entry| entry.title != old.title));
+    let removed = old.iter().filter(|old| new.iter().all(|entry| entry.id != old.id));
     paragraphs.extend(removed.map(|entry| format!("Removed: {}", entry.title)));
     if paragraphs.is_empty() {
         paragraphs.push(problems::SAME_HOSTS.to_owned());
@@ -150,7 +157,7 @@ fn differences(now: &Files, after: &Files) -> Vec<String> {
     paragraphs
 }
 
-fn paragraph(mark: &str, Entry { title, origin, details }: &Entry) -> String {
+fn paragraph(mark: &str, Entry { title, origin, details, .. }: &Entry) -> String {
     origin.iter().chain(details).fold(format!("{mark}{title}"), |text, line| format!("{text}\n{line}"))
 }
 

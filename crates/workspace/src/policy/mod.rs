@@ -93,6 +93,11 @@ impl Policy {
         read.unwrap_or_else(|cause| Self::closed(Some(file), wording::unusable(cause)))
     }
 
+    /// Reads a file as a policy, whatever this computer's own is, and wherever the file lies.
+    pub fn of_file(file: &Path) -> Result<Self, Problem> {
+        read::policy(file)
+    }
+
     /// It sets no `keep`, since a slip in the file must not delete anything.
     fn closed(file: Option<&Path>, problem: Problem) -> Self {
         Self {

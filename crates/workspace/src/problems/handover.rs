@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use docket_protocol::{Entra, Problem, visible};
+use docket_protocol::{Entra, Problem, Profile, visible};
 
 use super::{listed, quoted};
 
@@ -12,6 +12,10 @@ pub const UNREVIEWED: &str = "It runs its own tools, with no review.";
 pub const SAME_HOSTS: &str = "Its hosts and commands stay as they are.";
 pub const NEW_INSTRUCTIONS: &str = "The instructions change.";
 pub const NEW_PARTS: &str = "Skills or recipes change.";
+pub const NO_MODEL: &str = "It has no model. Add one in Settings before you ask anything.";
+pub const BLOCKED: &str = "Blocked by this computer’s policy";
+pub const MODEL_KEY: &str = "You enter its key in Settings";
+pub const YOUR_KEY: &str = "[your key]";
 const ASK_AGAIN: &str = "Nothing was opened. Ask whoever sent the file to export it again.";
 
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +53,19 @@ pub fn model_title(name: &str, is_agent: bool) -> String {
 
 pub fn service_title(name: &str) -> String {
     format!("Service {}", quoted(name))
+}
+
+pub fn asks_for_keys(count: usize) -> Option<String> {
+    match count {
+        0 => None,
+        1 => Some("You will be asked for a key".to_owned()),
+        _ => Some(format!("You will be asked for {count} keys")),
+    }
+}
+
+pub fn access(asked: Profile, most: Profile) -> String {
+    let limit = if asked > most { ", the most that this computer’s policy allows" } else { "" };
+    format!("Access: {}{limit}", asked.min(most).label())
 }
 
 pub fn microsoft_sign_in(entra: &Entra) -> String {
@@ -119,10 +136,15 @@ pub fn not_exported(problem: Problem) -> Problem {
     Problem { next_step: "Nothing was exported. Correct that, and export again.".to_owned(), ..problem }
 }
 
-pub fn key_repeated(name: &str) -> Problem {
+pub fn skill_file(name: &str) -> String {
+    format!("the SKILL.md of {}", quoted(name))
+}
+
+pub fn key_repeated(name: &str, place: Option<&str>) -> Problem {
+    let place = visible(place.unwrap_or("the workspace's files"));
     Problem::setup(
-        format!("Nothing was exported, because the value of {} is also written out elsewhere.", quoted(name)),
-        "Remove it from the instructions, skills, recipes, starter prompts and connections, and export again.",
+        format!("Nothing was exported, because the value of {} is also written out in {place}.", quoted(name)),
+        "Remove it there, and export again.",
     )
 }
 

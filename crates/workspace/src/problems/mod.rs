@@ -107,7 +107,7 @@ pub enum Fault {
     NotAHost,
     #[error("The proxy must be like http://proxy.example.com:8080. Docket cannot use SOCKS or a PAC script")]
     NotAProxy,
-    #[error("The workspace must be a folder's full path, or one that starts with ~/")]
+    #[error("The workspace must be the full path of a folder or a .docket file, or a path that starts with ~/")]
     NotAFullPath,
 }
 
