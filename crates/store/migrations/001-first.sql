@@ -111,7 +111,8 @@ CREATE TABLE unsent_attachments (
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,
-    value TEXT NOT NULL
+    value TEXT NOT NULL,
+    at INTEGER NOT NULL
 ) STRICT;
 
 -- Search. A row's key is 2^48 times its kind (see search.rs), plus its id. A write only notes its key as due, and

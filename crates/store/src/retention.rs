@@ -7,7 +7,7 @@ use crate::{Result, Store, search};
 const NOT_SENT: &str = "state IN ('proposed', 'approved', 'queued', 'stale', 'sending')";
 
 /// What has expired before `?1`, each as the end of a query. Conversations come first, which frees their changes.
-fn expired() -> [String; 6] {
+fn expired() -> [String; 7] {
     let unsettled = format!("({NOT_SENT} OR state = 'unknown' OR state = 'mismatch' AND NOT dismissed)");
     [
         // One with no entry yet is being started.
@@ -26,6 +26,7 @@ fn expired() -> [String; 6] {
         "FROM briefings WHERE at < ?1".to_owned(),
         "FROM instruction_versions WHERE at < ?1".to_owned(),
         "FROM unsent_attachments WHERE at < ?1".to_owned(),
+        "FROM settings WHERE name = 'new_draft' AND value != '' AND at < ?1".to_owned(),
     ]
 }
 

@@ -60,6 +60,7 @@ impl Store {
 }
 
 pub(crate) fn write(db: &Transaction, name: Setting, value: &str) -> Result<()> {
-    db.execute("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", params![Word(name), value])?;
+    let sql = "INSERT OR REPLACE INTO settings (name, value, at) VALUES (?, ?, ?)";
+    db.execute(sql, params![Word(name), value, Timestamp::now().0])?;
     Ok(())
 }

@@ -1,6 +1,6 @@
 use docket_protocol::ChangeState::*;
 use docket_protocol::*;
-use docket_store::{Move, Proposal, Reading, Service, Standing, Store};
+use docket_store::{Move, Proposal, Reading, Service, Setting, Standing, Store};
 
 use crate::proposal;
 
@@ -67,4 +67,17 @@ fn what_has_expired_is_in_no_file_any_more() {
 
     store.forget_before(LATER).unwrap();
     assert!(!is_on_disk());
+}
+
+#[test]
+fn the_draft_of_a_new_conversation_expires_and_other_settings_stay() {
+    let store = Store::in_memory().unwrap();
+    store.save_draft(None, "Half a thought").unwrap();
+    store.set_setting(Setting::ChosenModel, "team-chat").unwrap();
+    store.forget_before(Timestamp(1)).unwrap();
+    assert_eq!(store.draft(None).unwrap(), "Half a thought");
+
+    store.forget_before(LATER).unwrap();
+    assert_eq!(store.draft(None).unwrap(), "");
+    assert_eq!(store.setting(Setting::ChosenModel).unwrap().as_deref(), Some("team-chat"));
 }
