@@ -1,7 +1,7 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use docket_protocol::{Problem, Remedy};
+use docket_protocol::{EntryId, Problem, Remedy};
 use rusqlite::ErrorCode;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,6 +20,8 @@ pub enum StoreError {
     Unopened { path: PathBuf, source: Box<StoreError> },
     #[error("no such conversation")]
     NoConversation,
+    #[error("entry {0} is missing from its conversation")]
+    MissingEntry(EntryId),
     #[error("the store is closed")]
     Closed,
     #[error(transparent)]
@@ -50,6 +52,7 @@ impl StoreError {
                 rusqlite_migration::Error::RusqliteError { err, .. } => Cause::of(err.sqlite_error_code()),
                 _ => Cause::Other,
             },
+            Self::MissingEntry(_) => Cause::Damaged,
             Self::Sqlite(FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..)) => Cause::Damaged,
             Self::Sqlite(error) => Cause::of(error.sqlite_error_code()),
             Self::Io(error) => match error.kind() {
@@ -124,7 +127,9 @@ impl From<StoreError> for Problem {
             StoreError::NoConversation => Problem::failure("This conversation has been deleted.", "Start a new one.")
                 .with_remedy(Remedy::NewConversation),
             StoreError::Closed => Problem::failure("This workspace has been closed.", "Open it again."),
-            StoreError::Unopened { .. } | StoreError::Sqlite(_) | StoreError::Io(_) => error.cause().problem(),
+            StoreError::Unopened { .. } | StoreError::MissingEntry(_) | StoreError::Sqlite(_) | StoreError::Io(_) => {
+                error.cause().problem()
+            }
         };
         problem.with_detail(error)
     }

@@ -170,7 +170,11 @@ fn stretch(
         found => found?,
     };
     while let Some(own) = next {
-        let entry = select.query_row([own.0, id.0], entry)?;
+        let entry = match select.query_row([own.0, id.0], entry) {
+            // The caller may name an entry that never was. The file itself may not.
+            Err(rusqlite::Error::QueryReturnedNoRows) if end != Some(own) => return Err(StoreError::MissingEntry(own)),
+            found => found?,
+        };
         // A damaged file must not lead in a circle.
         next = entry.parent.filter(|parent| *parent < own && !is_start(&entry));
         entries.push(entry);

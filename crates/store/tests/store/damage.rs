@@ -211,3 +211,16 @@ fn a_repair_that_cannot_be_written_leaves_the_file_alone() {
     fs::remove_dir(obstacle).unwrap();
     assert_eq!(file.read().1, ALL);
 }
+
+#[test]
+fn an_entry_that_is_gone_is_called_damage_and_repaired() {
+    for lost in ["body LIKE '%last 3;%'", "conversation = 4 AND call IS NOT NULL"] {
+        let file = Filled::new();
+        file.execute(&format!("DELETE FROM entries WHERE {lost}"));
+
+        let (store, seen) = file.read();
+
+        assert!(seen.messages >= ALL.messages - 1 && seen.changes == ALL.changes, "{seen:?}");
+        assert!(store.repair_notice().unwrap().is_some(), "{lost}");
+    }
+}
