@@ -1,11 +1,14 @@
 //! A workbook as one block of CSV for each sheet.
 
+mod old_formats;
+
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, ExcelDateTime, NumberFormat, Reader, Sheet, SheetType, SheetVisible};
+use calamine::{Data, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible};
 use calamine::{Xls, XlsError, Xlsx, XlsxError};
 
+use self::old_formats::Formats;
 use super::{Progress, Result, Unreadable, check_length, report};
 
 const WIDEST_SHEET: usize = 16_384;
@@ -30,7 +33,7 @@ pub fn has_password(bytes: &[u8]) -> bool {
 /// Goes cell by cell. As a grid, one stray cell in a far corner would take gigabytes.
 pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
     let (mut book, mut page) = (Xlsx::new(Cursor::new(bytes))?, Page::default());
-    let sheets = worksheets(book.sheets_metadata());
+    let sheets: Vec<Sheet> = book.sheets_metadata().iter().filter(|sheet| is_worksheet(sheet)).cloned().collect();
     for (index, sheet) in sheets.iter().enumerate() {
         let done = |share: f64| (index as f64 + share) / sheets.len() as f64;
         // A workbook that a script wrote has its formulas, and not their results.
@@ -46,8 +49,8 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
         let mut cells = book.worksheet_cells_reader(&sheet.name)?;
         let rows = f64::from(cells.dimensions().end.0) + 1.0;
         while let Some((cell, style)) = cells.next_cell_with_style_id()? {
-            let (place, format) =
-                (cell.get_position(), cells.styles().get(style).and_then(|it| it.number_format.as_ref()));
+            let format = cells.styles().get(style).and_then(|it| it.number_format.as_ref());
+            let (place, format) = (cell.get_position(), format.map_or("", |it| &it.format_code));
             page.put(
                 place,
                 formulas.remove(&place).unwrap_or_else(|| shown(&cell.get_value().clone().into(), format)),
@@ -60,20 +63,23 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
 
 /// The format of Excel 97 to 2003.
 pub fn read_old(bytes: &[u8]) -> Result<String> {
+    let formats = Formats::read(bytes)?;
     let (mut book, mut page) = (Xls::new(Cursor::new(bytes))?, Page::default());
-    for sheet in worksheets(book.sheets_metadata()) {
-        page.begin(&sheet)?;
+    let sheets = book.sheets_metadata().to_vec();
+    for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| is_worksheet(sheet)) {
+        page.begin(sheet)?;
         let range = book.worksheet_range(&sheet.name)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            page.put((top + row as u32, left + column as u32), shown(value, None))?;
+            let place = (top + row as u32, left + column as u32);
+            page.put(place, shown(value, formats.of(index, place)))?;
         }
     }
     page.finish()
 }
 
-fn worksheets(all: &[Sheet]) -> Vec<Sheet> {
-    all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect()
+fn is_worksheet(sheet: &Sheet) -> bool {
+    sheet.typ == SheetType::WorkSheet
 }
 
 #[derive(Default)]
@@ -123,7 +129,7 @@ impl Page {
     }
 }
 
-fn shown(value: &Data, format: Option<&NumberFormat>) -> String {
+fn shown(value: &Data, format: &str) -> String {
     match value {
         Data::Int(whole) => number(*whole as f64, format),
         Data::Float(float) => number(*float, format),
@@ -134,17 +140,32 @@ fn shown(value: &Data, format: Option<&NumberFormat>) -> String {
 }
 
 /// Follows a format only where the bare number would mean something else: a percentage, or a code with leading zeros.
-fn number(value: f64, format: Option<&NumberFormat>) -> String {
+fn number(value: f64, format: &str) -> String {
     // Excel shows 15 digits, which hides what binary fractions leave over.
     let rounded = |value: f64| format!("{value:.14e}").parse().unwrap_or(value);
-    let code = format.map_or("", |format| format.format_code.split(';').next().unwrap_or_default());
-    if code.ends_with('%') && !code.ends_with("\\%") {
+    let code = format.split(';').next().unwrap_or_default();
+    if is_percentage(code) {
         format!("{}%", rounded(value * 100.0))
     } else if value.fract() == 0.0 && code.bytes().all(|digit| digit == b'0') {
         format!("{value:0width$}", width = code.len().min(30))
     } else {
         rounded(value).to_string()
     }
+}
+
+/// A sign that is quoted, escaped or only padding does not scale the number.
+fn is_percentage(code: &str) -> bool {
+    let mut signs = code.chars();
+    while let Some(sign) = signs.next() {
+        match sign {
+            '%' => return true,
+            '"' => signs.find(|it| *it == '"'),
+            '[' => signs.find(|it| *it == ']'),
+            '\\' | '_' | '*' => signs.next(),
+            _ => None,
+        };
+    }
+    false
 }
 
 fn date(moment: &ExcelDateTime) -> String {

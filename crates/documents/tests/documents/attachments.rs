@@ -1,4 +1,5 @@
 mod office;
+mod old_excel;
 mod pdf;
 mod pictures;
 

@@ -1,0 +1,51 @@
+use std::io::{Cursor, Write};
+
+use super::*;
+
+fn words(all: &[u16]) -> Vec<u8> {
+    all.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn record(kind: u16, data: &[u8]) -> Vec<u8> {
+    [&words(&[kind, data.len() as u16])[..], data].concat()
+}
+
+fn number(row: u16, column: u16, style: u16, value: f64) -> Vec<u8> {
+    record(0x0203, &[words(&[row, column, style]), value.to_le_bytes().to_vec()].concat())
+}
+
+/// Style 0 is plain, style 1 is Excel's own percentage, and `codes` are the styles from 2 on.
+fn workbook(codes: &[&str], cells: &[Vec<u8>]) -> Vec<u8> {
+    let begin = |kind: u16| record(0x0809, &words(&[0x0600, kind, 0, 0, 0, 0, 0, 0]));
+    let (end, mut book) = (record(0x000a, &[]), begin(0x0005));
+    for (number, code) in (164..).zip(codes) {
+        book.extend(record(0x041e, &[&words(&[number, code.len() as u16])[..], &[0], code.as_bytes()].concat()));
+    }
+    for format in [0, 9].into_iter().chain((164..).take(codes.len())) {
+        book.extend(record(0x00e0, &words(&[0, format, 0, 0, 0, 0, 0, 0, 0, 0])));
+    }
+    let sheet = |start: usize| record(0x0085, &[&words(&[start as u16, 0, 0, 5])[..], b"Rates"].concat());
+    book.extend(sheet(book.len() + sheet(0).len() + end.len()));
+
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    let mut stream = file.create_stream("Workbook").unwrap();
+    stream.write_all(&[book, end.clone(), begin(0x0010), cells.concat(), end].concat()).unwrap();
+    drop(stream);
+    file.flush().unwrap();
+    file.into_inner().into_inner()
+}
+
+#[test]
+fn percentages_and_leading_zeros_are_kept() {
+    // 7 and 1067 as whole numbers, the first with the mark for hundredths.
+    let run = record(0x00bd, &words(&[1, 0, 1, (7 << 2) | 3, 0, 4, (1067 << 2) | 2, 0, 1]));
+    let cells = [number(0, 0, 0, 0.07), number(0, 1, 1, 0.07), number(0, 2, 2, 0.125), number(0, 3, 3, 7.0), run];
+    let file = workbook(&["0.0%_);(0.0%)", r#"0" %""#, "00000"], &cells);
+    assert_eq!(text_of("Rates.xls", file), "## Sheet: Rates\n0.07,7%,12.5%,7\n7%,01067");
+}
+
+#[test]
+fn a_grid_too_large_to_hold_is_refused() {
+    let file = workbook(&[], &[number(0, 0, 0, 1.0), number(65_535, 255, 0, 1.0)]);
+    assert_refused("Corner.xls", file, "unpacks to more");
+}
