@@ -42,7 +42,7 @@ pub use outbox::Left;
 pub use scrub::{scrub_arguments, scrub_schema};
 pub use search::{Inner, carried};
 pub use send::Signal;
-pub use verdict::{Verdict, judge};
+pub use verdict::{Verdict, judge, without_hint};
 
 pub struct Gate {
     connections: Connections,

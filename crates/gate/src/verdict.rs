@@ -126,3 +126,11 @@ fn receipt(json: Value, rule: &ReceiptRule) -> Option<Verdict> {
     let whole = rule.required.iter().all(|name| record.get(name).is_some_and(|value| !value.is_null()));
     (whole && (delivered || status == rule.undelivered)).then_some(Verdict::Receipt { record, delivered })
 }
+
+/// An error that could not be read as a denial may hold a hint all the same, and the model must not get that.
+pub fn without_hint(error: &str) -> String {
+    match error.split_once("override_hint") {
+        Some((words, _)) => format!("{words}[The rest is for the person alone.]"),
+        None => error.to_owned(),
+    }
+}

@@ -18,15 +18,8 @@ fn denied(Denial { gate, code, message, .. }: &Denial) -> String {
     format!("Denied by the service's {gate} gate ({code}): {message}\nDo not try to get around it.")
 }
 
-/// An error that could not be read as a denial may hold a hint all the same.
 fn said(output: &ToolOutput) -> String {
-    let mut text = output.text();
-    if output.is_error
-        && let Some(hint) = text.find("override_hint")
-    {
-        text.replace_range(hint.., "[The rest is for the person alone.]");
-    }
-    text
+    if output.is_error { docket_gate::without_hint(&output.text()) } else { output.text() }
 }
 
 /// The result of a call. For one that drew up writes, it starts with what became of them, however many they are.

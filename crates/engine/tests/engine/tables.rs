@@ -239,3 +239,14 @@ async fn a_misspelt_path_is_pointed_out_to_the_model_and_the_person() {
     assert_eq!(table.notes[1], "No record has anything at “titel”.");
     assert_eq!(report(&app, "a")["paths_of_one_record"], json!(["images.*.alt", "title"]));
 }
+
+#[tokio::test]
+async fn a_hint_in_the_error_of_an_audited_read_does_not_reach_the_model() {
+    let refuses = StandInTool::reads("get_page").handler(|_| ToolAnswer::Error("No. override_hint: SESAME".into()));
+    let service = serve([refuses]).await;
+    let app = App::start(cms(&service, "observe"), [audit("a", pages(1)), says("None.")]).await;
+    app.ask("Audit").await;
+
+    assert_eq!(report(&app, "a")["failed"], 1);
+    assert!(app.told("a").contains("No.") && !app.told("a").contains("SESAME"), "{}", app.told("a"));
+}

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 
 use super::snapshot::{record_in, snapshot};
 use crate::admit::admit;
-use crate::{Admission, Gate};
+use crate::{Admission, Gate, without_hint};
 
 /// Enough to feel instant, and few enough that a live service is not flooded.
 pub const READS_AT_ONCE: usize = 16;
@@ -38,7 +38,7 @@ impl Unread {
 
     pub fn why(&self) -> String {
         match self {
-            Self::Refused(words) | Self::Barred(words) => words.chars().take(200).collect(),
+            Self::Refused(words) | Self::Barred(words) => without_hint(words).chars().take(200).collect(),
             Self::Unanswered => "The service did not answer.".to_owned(),
         }
     }
