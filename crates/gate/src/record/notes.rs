@@ -59,6 +59,8 @@ impl Gate {
         let (mut values, mut moved) = (values_of(change), Vec::new());
         for (field, note) in notes_of(change) {
             let held = now.values.get(&field).filter(|held| before.values.get(&field) != Some(held));
+            // The same note may have arrived by another way, or late. Then the person looks again.
+            let held = held.filter(|held| !has_gained_note(change, &field, held));
             if let Some(text) = held.and_then(|held| with_note(held, &note)) {
                 values.insert(field.clone(), text);
                 moved.push(field);

@@ -72,3 +72,17 @@ async fn a_rewrite_of_the_text_is_no_note_and_an_action_obeys_its_conditions_and
     app.engine.set_profile("field".into(), Profile::Observe).await.unwrap();
     assert_eq!((app.buttons("WO-002").await.len(), practice.writes().len()), (0, 0));
 }
+
+#[tokio::test]
+async fn a_note_that_the_text_has_gained_since_its_review_is_not_added_twice() {
+    let (app, practice) = practise().await;
+    app.ask(BRIEFING).await;
+    let review = app.press("WO-002", "Add note", "Respliced.").await;
+    let noted = format!("{}\n\nRespliced.", order(&practice, "WO-002").description);
+    app.engine.correct(review.changes()[0].id, "description".into(), noted.clone()).await.unwrap();
+    let text = format!("{noted}\n\nThank you.");
+    app.dispatch_sets("WO-002", json!({"description": text})).await;
+
+    assert_eq!(states(&app.approved(&review).await), [Stale]);
+    assert_eq!(order(&practice, "WO-002").description, text);
+}
