@@ -1,8 +1,10 @@
 //! A table whose columns and conditions the model names, and which Docket fills.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use docket_protocol::{ColumnKind, Table};
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -83,19 +85,24 @@ fn rounded(number: f64) -> Value {
     format!("{number:.9}").trim_end_matches('0').trim_end_matches('.').parse().unwrap_or_default()
 }
 
+/// Times that both name their zone compare as instants. Other dates compare as text, as far as `wanted` goes.
+fn order_in_time(held: &str, wanted: &str) -> Option<Ordering> {
+    (is_date(held) && is_date(wanted)).then(|| match (held.parse::<Timestamp>(), wanted.parse::<Timestamp>()) {
+        (Ok(held), Ok(wanted)) => held.cmp(&wanted),
+        _ => held.to_lowercase().chars().take(wanted.len()).cmp(wanted.to_lowercase().chars()),
+    })
+}
+
 impl Condition {
     fn holds_for(&self, value: &Value) -> bool {
         let (held, wanted) = (text(value), text(&self.value).to_lowercase());
         let numbers = number(value).zip(number(&self.value));
         let is_same =
             || held.trim().to_lowercase() == wanted.trim() || value.is_number() && numbers.is_some_and(|(a, b)| a == b);
-        // ISO dates compare as text. What is missing is neither below nor above anything.
+        // What is missing is neither below nor above anything.
         let order = match numbers {
             Some((held, wanted)) => held.partial_cmp(&wanted),
-            None if is_date(&held) && is_date(&text(&self.value)) => {
-                Some(held.to_lowercase().chars().take(wanted.len()).cmp(wanted.chars()))
-            }
-            None => None,
+            None => order_in_time(&held, &text(&self.value)),
         };
         match self.test {
             Test::Empty => held.is_empty(),

@@ -119,6 +119,8 @@ fn each_test_keeps_its_rows_and_what_is_missing_is_never_below_a_number() {
         ("above", "5", "1"),
         ("below", "2030-01-03", "4"),
         ("above", "2030-01-02", ""),
+        ("above", "2030-01-02T11:00:00+02:00", "4"),
+        ("below", "2030-01-02T11:00:00+02:00", ""),
         ("longer_than", "4", "34"),
     ] {
         let layout =
