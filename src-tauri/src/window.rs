@@ -16,7 +16,7 @@ use crate::{attachments, leaving};
 const LABEL: &str = "main";
 const PLACE: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 const ZOOM_STEP: f64 = 1.1;
-const ZOOM_STEPS: (i8, i8) = (-4, 7);
+const ZOOM_STEPS: (i8, i8) = (-4, 8);
 
 /// Keeps the window's size and place in the data folder.
 pub fn place_keeper() -> TauriPlugin<Wry> {

@@ -26,7 +26,7 @@ async fn files_are_picked_and_pasted_and_survive_a_crash_until_they_are_sent() {
     paste(&desktop, &window, "text/uri-list", "copied").await;
     window.sees("“letter.rtf” is in a document format that Docket cannot read.").await;
     assert_eq!(window.value("Message").await, "");
-    window.screenshot("files-attached").await;
+    window.check_screen("files-attached").await;
 
     // What the page itself puts on the clipboard names no file to read.
     let copy = "addEventListener('copy', (event) => {
@@ -46,13 +46,13 @@ async fn files_are_picked_and_pasted_and_survive_a_crash_until_they_are_sent() {
     let window = Window::open(&desktop, &["--workspace", "site"]).await;
     window.click("Open z.csv").await;
     window.sees("North;Nights").await;
-    window.screenshot("file-preview").await;
+    window.check_screen("file-preview").await;
     window.click("Close").await;
     window.click("Send").await;
     window.sees("Got them.").await;
     let sent = model.requests()[0].messages().last().unwrap().to_string();
     assert!(["North;Nights", "Mind the dog.", "data:image/png;base64,"].iter().all(|part| sent.contains(part)));
-    window.screenshot("files-sent").await;
+    window.check_screen("files-sent").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -63,14 +63,15 @@ async fn a_translation_stands_beside_its_source_and_a_brief_becomes_a_page() {
         window.sees(words).await;
     }
     window.find("//button[normalize-space()='Send 3 changes']").await;
-    window.screenshot("translation").await;
+    window.check_screen("translation").await;
 
     window.click("New conversation").await;
     window.click("Build a page from a brief").await;
     window.sees("Under: /sitecore/content/Solterra/solterra/Home/offers").await;
-    window.screenshot("page-from-brief").await;
+    window.sees_no("<p>").await;
+    window.check_screen("page-from-brief").await;
     window.click("Send 1 change").await;
     window.click("Send 3 changes").await;
     window.sees("has 3 of 3 components").await;
-    window.screenshot("page-built").await;
+    window.check_screen("page-built").await;
 }

@@ -18,7 +18,7 @@ fn website(desktop: &Desktop) -> Website {
     serde_json::from_str(&desktop.read("data/practice/practice-data/website.json")).unwrap()
 }
 
-fn texts(desktop: &Desktop) -> Texts {
+pub fn texts(desktop: &Desktop) -> Texts {
     let mut texts = Texts::new();
     for item in website(desktop).items {
         for (language, version) in item.versions {
@@ -36,14 +36,14 @@ fn english(page: &str) -> (String, String, String) {
 }
 
 /// Only the fields that differ are printed, since the whole site would be pages long.
-fn assert_site_holds(desktop: &Desktop, expected: &Texts) {
+pub fn assert_site_holds(desktop: &Desktop, expected: &Texts) {
     let held = texts(desktop);
     let differing: Vec<_> = held.iter().filter(|(field, text)| expected.get(*field) != Some(*text)).collect();
     assert_eq!((differing, held.len()), (vec![], expected.len()));
 }
 
 /// The site as the rename must leave it. Addresses stay, and the media library is not part of any page.
-fn renamed(mut texts: Texts) -> Texts {
+pub fn renamed(mut texts: Texts) -> Texts {
     for (_, text) in texts.iter_mut().filter(|((path, ..), _)| path.starts_with("/sitecore/content/")) {
         *text = text.replace("SunVault", "Solterra Home").replace("/Solterra Home", "/SunVault");
     }
@@ -80,14 +80,15 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
     let window = practising(&desktop, "Rename a product").await;
     window.find(SEND).await;
     let before = texts(&desktop);
-    for words in ["Nothing has been sent", "These can be undone", "Languages: de-DE, en, fr-FR", "· German (Germany) ·"] {
+    for words in ["Nothing has been sent", "These can be undone", "Languages: de-DE, en, fr-FR", "· German (Germany) ·"]
+    {
         window.sees(words).await;
     }
     let text = window.text().await;
     assert_eq!(text.matches("It does not publish it.").count(), 1);
     assert_eq!(text.matches("/Data/Battery teaser · English").count(), 1, "shared content appears once");
     assert!(!text.contains("<p>"), "unchanged tags are out of sight");
-    window.screenshot("review").await;
+    window.check_screen("review").await;
     untick(&window, "news/village-bakery").await;
     window.sees("1 unticked change will be declined").await;
 
@@ -98,7 +99,7 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
     window.click("Open the review").await;
     window.sees("Docket was closed while this waited.").await;
     window.find("//footer/button[normalize-space()='Send'][@disabled]").await;
-    window.screenshot("review-reopened").await;
+    window.check_screen("review-reopened").await;
     assert_site_holds(&desktop, &before);
 
     window.click("Tick all").await;
@@ -108,7 +109,7 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
     window.sees("Someone else changed “Content”").await;
     window.find("//button[normalize-space()='Review again']").await;
     window.find("//dt[.='Now']/following-sibling::dd[1][contains(., 'winter offers')]").await;
-    window.screenshot("out-of-date").await;
+    window.check_screen("out-of-date").await;
     let mut expected = renamed(before.clone());
     let (spared, ..) = english("news/village-bakery");
     expected.extend(before.into_iter().filter(|((path, language, _), _)| *path == spared && language == "en"));
@@ -116,11 +117,11 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
 
     window.click("Review again").await;
     window.sees("Someone else changed this since the first review").await;
-    window.screenshot("reviewed-again").await;
+    window.check_screen("reviewed-again").await;
     assert_eq!(texts(&desktop)[&english("pricing")], theirs, "it needs an approval of its own");
     window.click("Send 1 change").await;
     window.sees("To take it back").await;
-    window.screenshot("renamed").await;
+    window.check_screen("renamed").await;
     expected.insert(english("pricing"), theirs.replace("SunVault", "Solterra Home"));
     assert_site_holds(&desktop, &expected);
 }
@@ -135,21 +136,21 @@ async fn one_sentence_is_fixed_and_corrected_and_every_other_byte_stays() {
     assert!(warranty.len() >= 20_000);
     window.find("//dd//del[.='two']/following-sibling::ins[1][.='three']").await;
     window.sees_no("Serial numbers").await;
-    window.screenshot("one-sentence").await;
+    window.check_screen("one-sentence").await;
     window.click("Show all").await;
     window.sees("Serial numbers").await;
     window.click("Show less").await;
 
     window.click("Correct Content of Warranty").await;
     window.field("Content").await;
-    window.screenshot("correct").await;
+    window.check_screen("correct").await;
     window.type_keys("four").await;
     window.click("Use this text").await;
     window.find("//dd//del[.='two']/following-sibling::ins[1][.='four']").await;
     window.click("Send 1 change").await;
     window.sees("the German page needs the same correction").await;
     window.find("//main//li//*[normalize-space()='Verified']").await;
-    window.screenshot("one-sentence-sent").await;
+    window.check_screen("one-sentence-sent").await;
     *warranty = warranty.replacen("two years", "four years", 1);
     assert_site_holds(&desktop, &expected);
 }
@@ -173,7 +174,7 @@ async fn a_rename_is_undone_from_another_conversation_except_where_a_colleague_h
     window.find(SEND).await;
     window.sees("has been changed since, and is left alone.").await;
     window.find("//dd//del[.='Solterra Home']/following-sibling::ins[1][.='SunVault']").await;
-    window.screenshot("undo-review").await;
+    window.check_screen("undo-review").await;
     send(&window).await;
     window.sees("has its earlier text again").await;
     assert_site_holds(&desktop, &expected);
@@ -182,7 +183,7 @@ async fn a_rename_is_undone_from_another_conversation_except_where_a_colleague_h
     window.sees("undone, 1 verified").await;
     window.find("//li[contains(., 'Partly undone')]//h3/button").await.click().await.unwrap();
     window.find("//li//li[contains(., 'Verified')][contains(., 'Pricing')]").await;
-    window.screenshot("changes-undone").await;
+    window.check_screen("changes-undone").await;
 }
 
 async fn status_of_order(desktop: &Desktop) -> Value {
@@ -194,7 +195,7 @@ async fn the_changes_screen_outlasts_a_conversation_undoes_and_exports_what_its_
     let desktop = Desktop::start().await;
     let window = practising(&desktop, "Changes").await;
     window.sees("No changes yet").await;
-    window.screenshot("changes-empty").await;
+    window.check_screen("changes-empty").await;
     let (site, status) = (texts(&desktop), status_of_order(&desktop).await);
 
     window.click("New conversation").await;
@@ -210,19 +211,19 @@ async fn the_changes_screen_outlasts_a_conversation_undoes_and_exports_what_its_
     window.click("Close a work order").await;
     window.click("Send 1 change").await;
     window.sees("Did not stick").await;
-    window.screenshot("did-not-stick").await;
+    window.check_screen("did-not-stick").await;
     backstage(&desktop).set(PracticeSwitch::FalseSuccess, false).await.unwrap();
     window.find("//nav//*[@aria-label='1 needs you']").await;
     window.click("Changes").await;
     window.find("//section[h2='Needs you']//li[contains(., 'Did not stick')]").await;
     window.find("//section[h2='Today']//li[contains(., 'Warranty')][contains(., 'from a deleted conversation')]").await;
-    window.screenshot("changes").await;
+    window.check_screen("changes").await;
     assert_eq!(status_of_order(&desktop).await, status);
 
     window.click("Filter").await;
     window.fill("Words", "three years").await;
     window.sees_no("Did not stick").await;
-    window.screenshot("changes-filtered").await;
+    window.check_screen("changes-filtered").await;
     window.click("Export").await;
     window.click("Spreadsheet (CSV)").await;
     desktop.answer_dialog("Export changes", &["Return"]).await;
@@ -240,10 +241,10 @@ async fn the_changes_screen_outlasts_a_conversation_undoes_and_exports_what_its_
     window.sees("You saw").await;
     window.click("Changes").await;
     window.find("//section[h2='Needs you']//li[contains(., 'Out of date')][contains(., 'Cancelled')]").await;
-    window.screenshot("changes-out-of-date").await;
+    window.check_screen("changes-out-of-date").await;
     window.click("Review again").await;
     window.sees("This can be undone").await;
-    window.screenshot("changes-reviewed-again").await;
+    window.check_screen("changes-reviewed-again").await;
     assert_eq!(status_of_order(&desktop).await, "cancelled");
     window.click("Send 1 change").await;
     window.sees_no("Needs you").await;
@@ -253,11 +254,11 @@ async fn the_changes_screen_outlasts_a_conversation_undoes_and_exports_what_its_
     window.narrow(&desktop).await;
     window.click("Warranty").await;
     window.find("//dd//ins[.='three']").await;
-    window.screenshot("changes-narrow").await;
+    window.check_screen("changes-narrow").await;
     window.click("Undo: Warranty").await;
     window.click("Send 1 change").await;
     window.find("//main//li//*[normalize-space()='Verified']").await;
-    window.screenshot("undo-narrow").await;
+    window.check_screen("undo-narrow").await;
     assert_site_holds(&desktop, &site);
 }
 
@@ -274,7 +275,7 @@ async fn an_unknown_outcome_is_checked_again_and_its_repeat_is_taken_out_of_the_
     send(&window).await;
     window.click("Check again").await;
     window.sees("Still unknown at").await;
-    window.screenshot("unknown").await;
+    window.check_screen("unknown").await;
     for switch in lost_on_its_way {
         backstage.set(switch, false).await.unwrap();
     }
@@ -283,14 +284,14 @@ async fn an_unknown_outcome_is_checked_again_and_its_repeat_is_taken_out_of_the_
     window.click("Close a work order").await;
     window.sees("Sending this could do it twice.").await;
     window.find(SEND).await;
-    window.screenshot("may-repeat").await;
+    window.check_screen("may-repeat").await;
     backstage.set(PracticeSwitch::NoSignal, true).await.unwrap();
     send(&window).await;
     window.sees("In the outbox").await;
     window.click("Changes").await;
     window.click("Send now").await;
     window.find("//section[header/h2='Waiting for a connection']//ins[.='Completed']").await;
-    window.screenshot("changes-outbox").await;
+    window.check_screen("changes-outbox").await;
     window.click("Cancel").await;
     window.sees_no("Waiting for a connection").await;
     backstage.set(PracticeSwitch::NoSignal, false).await.unwrap();
@@ -312,7 +313,7 @@ async fn a_whole_outbox_is_cancelled_and_nothing_of_it_is_sent_when_the_signal_r
     window.click("Changes").await;
     window.click("Cancel all").await;
     window.sees("Keep them").await;
-    window.screenshot("cancel-all").await;
+    window.check_screen("cancel-all").await;
     window.click("Cancel 45 changes").await;
     window.sees("No changes yet").await;
 
@@ -360,7 +361,7 @@ async fn a_review_of_500_draws_only_what_is_in_sight_and_stop_holds_back_the_res
     let (window, _model) = ask_to_reword(&desktop, &service, 500).await;
     window.click("Include change 1: Note 0").await;
     window.until("the buttons", async || window.has_in_sight("Send 499 changes").await.then_some(())).await;
-    window.screenshot("review-500").await;
+    window.check_screen("review-500").await;
     window.script("document.querySelector('[aria-label=\"500 changes\"]').scrollTop = 1e6").await;
     window.sees("Note 499").await;
     assert!(window.script("return document.querySelectorAll('main li, aside li').length").await.as_u64() < Some(50));
@@ -369,13 +370,13 @@ async fn a_review_of_500_draws_only_what_is_in_sight_and_stop_holds_back_the_res
     window.click("Send 499 changes").await;
     window.sees("Sending 1 of 499").await;
     window.until("the first write", async || service.calls().into_iter().find(|it| it.tool == "update_note")).await;
-    window.screenshot("sending-500").await;
+    window.check_screen("sending-500").await;
     window.click("Stop sending").await;
     window.sees("You stopped this.").await;
     service.release("update_note");
     window.sees("1 declined, 1 verified, 498 cancelled").await;
     window.sees("498 changes were not sent.").await;
-    window.screenshot("stopped-500").await;
+    window.check_screen("stopped-500").await;
     window.click("Review the rest").await;
     window.sees("Review 498 changes").await;
     let held = held.lock().unwrap();

@@ -45,7 +45,7 @@ async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_
     let edit = window.find("//article[.//p='Which page?']//button[@aria-label='Edit message']").await;
     edit.send_keys(&Key::Enter.to_string()).await.unwrap();
     window.fill("Edited message", "Which plan?").await;
-    window.screenshot("edit-message").await;
+    window.check_screen("edit-message").await;
     window.type_keys(&Key::Enter.to_string()).await;
     window.sees("A bold plan.").await;
     window.sees("2 of 2").await;
@@ -68,7 +68,7 @@ async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_
     window.sees("Other branch").await;
     window.type_keys(&Key::Enter.to_string()).await;
     window.sees("1 of 2").await;
-    window.screenshot("found").await;
+    window.check_screen("found").await;
     assert!(!window.text().await.contains("Answer 29."));
     let in_sight = "const { top, bottom } = [...document.querySelectorAll('.prose')].find((it) => it.textContent.includes('Café')).getBoundingClientRect();
         return top > 0 && bottom < innerHeight";
@@ -88,7 +88,7 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     window.sees("Add note").await;
     window.click("Try this answer again").await;
     window.sees("1 change went out after this message").await;
-    window.screenshot("resend-warning").await;
+    window.check_screen("resend-warning").await;
     window.click("Send again").await;
     window.sees("already").await;
     window.click("Previous branch").await;
@@ -106,7 +106,7 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     window.sees("Pinned").await;
     search(&desktop, &window, "bakery").await;
     window.sees("Saved records").await;
-    window.screenshot("palette").await;
+    window.check_screen("palette").await;
     window.fill("Search, or type a command", "export mark").await;
     window.type_keys(&Key::Enter.to_string()).await;
     type_path(&desktop, "Export the conversation", "talk").await;
@@ -116,7 +116,7 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
 
     choose("Archive").await;
     window.click("Archived").await;
-    window.screenshot("archive").await;
+    window.check_screen("archive").await;
     window.click("Dismiss").await;
     choose("Take out of the archive").await;
     choose("Delete").await;
@@ -135,7 +135,7 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     type_path(&desktop, "Choose a backup", "friday.docket-backup").await;
     desktop.allow("Restore this backup").await;
     window.sees("The backup is restored.").await;
-    window.screenshot("restored").await;
+    window.check_screen("restored").await;
     window.click("Mill Lane").await;
     window.sees("Verified").await;
 }

@@ -118,6 +118,16 @@ impl Desktop {
         eventually(async || (!self.has_window()).then_some(())).await.expect("Docket stayed");
     }
 
+    /// A Docket that was just killed may still hold its name on the bus, and the next would hand over to it.
+    pub async fn has_no_docket(&self) {
+        let list = ["--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames"];
+        let is_free = async || {
+            let names = self.command("dbus-send").args(list).stdout(Stdio::piped()).output().unwrap().stdout;
+            (!String::from_utf8_lossy(&names).contains("SingleInstance")).then_some(())
+        };
+        eventually(is_free).await.expect("another Docket still runs");
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.home.path().join(name)
     }

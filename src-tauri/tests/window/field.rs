@@ -16,14 +16,14 @@ const AS_TOUCH: &str = "const wake = (rules) => [...rules].forEach((rule) => {
     const all = () => [...document.styleSheets].forEach((sheet) => wake(sheet.cssRules));
     all(); document.addEventListener('load', all, true);";
 
-/// The controls of the topmost layer that are too small for a finger, or that no scrolling uncovers.
+/// The controls of the topmost layer that are smaller than the argument, or that no scrolling uncovers.
 const OUT_OF_REACH: &str = "const layer = [...document.querySelectorAll('[role=dialog]')].at(-1) ?? document;
     const scrolled = [...document.querySelectorAll('*')].map((it) => [it, it.scrollTop]);
     const controls = layer.querySelectorAll('button:enabled, a[href], summary, textarea, input:not([type=file])');
     const faults = [...controls].filter((it) => it.offsetParent && !it.closest('.prose, .aside, .unseen')).filter((it) => {
         it.scrollIntoView({block: 'center'});
         const { x, y, width, height } = it.getBoundingClientRect();
-        const isSmall = Math.min(width, height) < 43.5 && !it.matches('.checkbox');
+        const isSmall = Math.min(width, height) < arguments[0] - 0.5 && !it.matches('.checkbox');
         const top = document.elementFromPoint(x + width / 2, y + height / 2);
         return isSmall || x < 0 || x + width > innerWidth || !it.contains(top);
     });
@@ -37,11 +37,16 @@ async fn as_tablet(window: &Window, desktop: &Desktop) {
     window.script(AS_TOUCH).await;
 }
 
-async fn is_within_reach(window: &Window, screen: &str) {
-    window.screenshot(&format!("tablet-{screen}")).await;
+pub async fn out_of_reach(window: &Window, smallest: u32) -> Value {
+    let look = async || window.page.execute(OUT_OF_REACH, vec![json!(smallest)]).await.unwrap();
     // A drawer or a dialog may still be on its way in.
-    let is_clear = eventually(async || (window.script(OUT_OF_REACH).await == json!([])).then_some(())).await;
-    assert!(is_clear.is_some(), "{screen}: {}", window.script(OUT_OF_REACH).await);
+    eventually(async || (look().await == json!([])).then_some(())).await;
+    look().await
+}
+
+async fn is_within_reach(window: &Window, screen: &str) {
+    window.check_screen(&format!("tablet-{screen}")).await;
+    assert_eq!(out_of_reach(window, 44).await, json!([]), "{screen}");
 }
 
 async fn press(window: &Window, action: &str) {
@@ -133,20 +138,20 @@ async fn a_starter_is_filled_in_a_citation_opens_and_a_card_leads_to_its_source(
     window.find("//button[@title='Practice field work: Connected']").await;
     window.click("Close with a note").await;
     window.fill("Work order", "WO-001").await;
-    window.screenshot("blanks").await;
+    window.check_screen("blanks").await;
     window.fill("What you did", &format!("respliced{}", Key::Enter)).await;
     window.sees_no("What you did").await;
     assert_eq!(window.value("Message").await, "Close WO-001: respliced");
     window.click("Send").await;
     window.click("Send 1 change").await;
     window.find(&format!("//article[@aria-label='{FEEDER}'][contains(., 'Completed')]")).await;
-    window.screenshot("card").await;
+    window.check_screen("card").await;
     window.click(&format!("Open source: {FEEDER} in Practice field work")).await;
     assert_eq!(desktop.wait_for_browser(0).await, "https://dispatch.example/orders/WO-001");
 
     window.ask("Give me today's briefing.").await;
     window.sees("What does dispatch call you?").await;
-    window.screenshot("briefing").await;
+    window.check_screen("briefing").await;
     window.click("Not now").await;
     window.sees_no("What does dispatch call you?").await;
     window.click("Aerial work: poles and ladders").await;

@@ -15,7 +15,7 @@ async fn set_up_model(window: &Window, model: &StandInModel) {
     window.fill("API key", "mistyped").await;
     window.click("Test and continue").await;
     window.sees("refused the API key").await;
-    window.screenshot("model-refused").await;
+    window.check_screen("model-refused").await;
     assert_eq!(window.value("Endpoint").await, model.url(), "what was typed is kept");
 
     window.fill("API key", StandInModel::KEY).await;
@@ -30,7 +30,7 @@ async fn sign_in(window: &Window, desktop: &Desktop, service: &StandInService) {
     window.sees("Finish signing in").await;
     assert_eq!(TestHost::browse(&desktop.wait_for_browser(0).await).await.status, 200);
     window.sees("3 tools").await;
-    window.screenshot("service-found").await;
+    window.check_screen("service-found").await;
     window.click("Start a conversation").await;
 }
 
@@ -45,7 +45,7 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     let window = Window::open(&desktop, &[]).await;
 
     window.sees("Welcome to Docket").await;
-    window.screenshot("first-start").await;
+    window.check_screen("first-start").await;
     set_up_model(&window, &model).await;
     sign_in(&window, &desktop, &service).await;
     let authorize = &issuer.requests_to("/authorize")[0];
@@ -78,7 +78,7 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     window.click("Profile: Look only").await;
     window.click("Change after my review").await;
     window.sees("Profile: Change after my review").await;
-    window.screenshot("connections").await;
+    window.check_screen("connections").await;
     window.click("Close settings").await;
 
     // An approved write, which Enter does not approve.
@@ -87,7 +87,7 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     window.sees("Nothing has been sent").await;
     window.sees("Item ID").await;
     window.page.active_element().await.unwrap().send_keys(&Key::Enter).await.unwrap();
-    window.screenshot("one-review").await;
+    window.check_screen("one-review").await;
     assert_eq!(service.calls().len(), 1);
     window.click("Send 1 change").await;
     window.sees("The title is saved.").await;
@@ -109,7 +109,7 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     window.type_keys("Use British spelling. ").await;
     let saved = || desktop.read("data/workspace/instructions.md").starts_with("Use British spelling. #");
     window.until("the instructions on disk", async || saved().then_some(())).await;
-    window.screenshot("instructions").await;
+    window.check_screen("instructions").await;
     window.fill("Message", "An unsent thought").await;
     window
         .until("the draft on disk", async || (!desktop.files_holding("An unsent thought").is_empty()).then_some(()))
@@ -125,7 +125,7 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     model.push([ModelReply::calls("d", "marketer__list_sites", "{}"), ModelReply::says("Still two.")]);
     window.ask("And now?").await;
     window.sees("Still two.").await;
-    window.screenshot("restarted").await;
+    window.check_screen("restarted").await;
 
     let request = model.requests().pop().unwrap();
     assert!(request.system().starts_with("Use British spelling."));

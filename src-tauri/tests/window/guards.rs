@@ -88,7 +88,7 @@ async fn prices_stay_text_and_a_wide_table_scrolls_inside_its_message() {
     let window = chatting(&desktop, &model, "Prices?").await;
     window.sees("The end.").await;
     window.sees("Basic R$ 5, Plus R$ 9, or $10-$20").await;
-    window.screenshot("wide-table").await;
+    window.check_screen("wide-table").await;
 
     let shape = "const box = document.querySelector('.table');
         return [box.querySelectorAll('td strong').length, box.scrollWidth > box.clientWidth, box.getBoundingClientRect().right < innerWidth]";
@@ -117,6 +117,6 @@ async fn a_broken_file_is_named_with_its_line_and_left_as_it_is() {
     let window = Window::open(&desktop, &["--workspace", "site"]).await;
     window.sees("mcp.json").await;
     window.sees("line 3").await;
-    window.screenshot("broken-file").await;
+    window.check_screen("broken-file").await;
     assert_eq!(desktop.read("site/mcp.json"), broken);
 }

@@ -108,7 +108,7 @@ async fn a_newer_file_keeps_the_conversations_and_a_key_stays_with_its_host() {
     let window = Window::open(&desktop, &["inbox/team.docket"]).await;
     desktop.allow("Open the workspace").await;
     window.click("depot").await;
-    window.fill("DEPOT_KEY for depot", &format!("typed-key{}", fantoccini::key::Key::Enter)).await;
+    window.fill("Depot key for depot", &format!("typed-key{}", fantoccini::key::Key::Enter)).await;
     window.sees("Connected").await;
     window.click("New conversation").await;
     window.ask("Good morning").await;
@@ -124,7 +124,7 @@ async fn a_newer_file_keeps_the_conversations_and_a_key_stays_with_its_host() {
     window.sees_no("Connected").await;
     window.sees("Hello there.").await;
     window.click("depot").await;
-    window.field("DEPOT_KEY for depot").await;
+    window.field("Depot key for depot").await;
     assert!(second.messages().is_empty());
 }
 
@@ -134,11 +134,11 @@ async fn an_export_from_settings_says_what_it_left_out_and_opens_from_the_menu()
     let window = Window::with_workspace(&desktop, json!({}), model.env_file()).await;
     window.click("Settings").await;
     window.click("Data").await;
-    window.screenshot("export-in-settings").await;
+    window.check_screen("export-in-settings").await;
     window.click("Export the workspace").await;
     desktop.answer_dialog("Export the workspace", &["Return"]).await;
     window.sees("Colleagues enter theirs in Settings").await;
-    window.screenshot("exported").await;
+    window.check_screen("exported").await;
     let file = desktop.read("site.docket");
     assert!(file.contains(model.url()) && !file.contains(StandInModel::KEY), "{file}");
     window.click("Close").await;

@@ -16,7 +16,7 @@ async fn a_small_memory_is_set_fills_up_and_gives_way_to_a_summary() {
     window.fill("API key", StandInModel::KEY).await;
     window.click("Advanced").await;
     window.fill("Memory (context window)", "3,000").await;
-    window.screenshot("memory-setting").await;
+    window.check_screen("memory-setting").await;
     window.click("Save").await;
 
     for question in ["First", "Second", "Third"] {
@@ -26,7 +26,7 @@ async fn a_small_memory_is_set_fills_up_and_gives_way_to_a_summary() {
     }
     window.find("//button[starts-with(@aria-label, \"The model's memory is 9\")]").await.click().await.unwrap();
     window.sees("000 tokens.").await;
-    window.screenshot("memory").await;
+    window.check_screen("memory").await;
     window.type_keys("\u{e00c}").await;
     window.sees_no("000 tokens.").await;
 
@@ -35,5 +35,5 @@ async fn a_small_memory_is_set_fills_up_and_gives_way_to_a_summary() {
     assert!(!window.text().await.contains("Mill Lane"));
     window.click("Earlier messages were summarised to make room").await;
     window.sees("The person is checking the Mill Lane cabinet.").await;
-    window.screenshot("summary").await;
+    window.check_screen("summary").await;
 }

@@ -1,6 +1,6 @@
 //! The real window, driven as a person would drive it, on a desktop of its own.
 //!
-//! `SCREENSHOTS=DIR` saves what the tests see, in both themes.
+//! axe checks each screen in both themes, and `SCREENSHOTS=DIR` saves them.
 
 #![cfg(target_os = "linux")]
 
@@ -9,6 +9,7 @@ mod changes;
 mod conversations;
 mod desktop;
 mod driver;
+mod everyone;
 mod field;
 mod first_day;
 mod guards;

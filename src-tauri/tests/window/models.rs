@@ -26,7 +26,7 @@ async fn reasoning_is_folded_and_what_the_person_opens_stays_open_while_it_strea
     model.release();
     window.sees("tokens in, 84 out").await;
     window.sees("Open the door and look inside.").await;
-    window.screenshot("reasoning").await;
+    window.check_screen("reasoning").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -40,10 +40,10 @@ async fn a_remote_agent_is_said_to_run_its_tools_outside_the_review_wherever_it_
     window.sees("Look only").await;
 
     window.click("Set up a model").await;
-    window.screenshot("model-form").await;
+    window.check_screen("model-form").await;
     window.click("Agent hosted in Foundry").await;
     window.sees("Client ID").await;
-    window.screenshot("agent-form").await;
+    window.check_screen("agent-form").await;
     window.click("Agent in a container app").await;
     window.sees("This is a remote agent.").await;
     window.fill("Endpoint", agent.url()).await;
@@ -59,7 +59,7 @@ async fn a_remote_agent_is_said_to_run_its_tools_outside_the_review_wherever_it_
     window.sees("It is closed.").await;
     window.click("Model: field-agent").await;
     window.find("//*[@role='menuitemradio'][contains(., 'outside Docket’s review')]").await;
-    window.screenshot("agent").await;
+    window.check_screen("agent").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -79,7 +79,7 @@ async fn a_model_is_signed_in_to_with_microsoft_from_the_problem_that_asks_for_i
     window.fill("Tenant ID", StandInEntra::TENANT).await;
     window.click("Test").await;
     desktop.wait_for_browser(0).await;
-    window.screenshot("model-signing-in").await;
+    window.check_screen("model-signing-in").await;
     assert!(window.has_in_sight("Cancel sign-in").await);
     window.click("Cancel sign-in").await;
     window.sees_no("Cancel sign-in").await;
@@ -97,7 +97,7 @@ async fn a_model_is_signed_in_to_with_microsoft_from_the_problem_that_asks_for_i
 
     window.click("Settings").await;
     window.sees("Signed in with Microsoft").await;
-    window.screenshot("model-signed-in").await;
+    window.check_screen("model-signed-in").await;
     window.click("Sign out").await;
     window.sees("Sign in with Microsoft").await;
 }

@@ -51,7 +51,7 @@ async fn switch_on(window: &Window, switch: &str) {
     window.click("Practise a bad day").await;
     window.click(switch).await;
     window.sees(&format!("Practising: {}", switch.to_lowercase())).await;
-    window.screenshot("bad-day").await;
+    window.check_screen("bad-day").await;
     window.click("Done").await;
 }
 
@@ -62,11 +62,11 @@ async fn complete(window: &Window) {
     window.click("Send 1 change").await;
 }
 
-async fn at_tablet_width(window: &Window, desktop: &Desktop, screenshot: &str) {
+async fn at_tablet_width(window: &Window, desktop: &Desktop, screen: &str) {
     desktop.resize_window(800, 800);
     window.find("//button[@aria-label='Show conversations']").await;
     window.find("//main/header//button[contains(., 'No signal') or contains(., '1 waiting')]").await;
-    window.screenshot(screenshot).await;
+    window.check_screen(screen).await;
     assert!(window.has_in_sight("Review the change").await);
     desktop.resize_window(1280, 800);
     window.sees("Settings").await;
@@ -78,7 +78,7 @@ async fn an_order_completed_with_no_signal_outlasts_a_restart_and_lands_beside_t
     let (window, dispatch) = (practising(&desktop).await, Dispatch(&desktop));
     window.click("Records").await;
     window.sees("No saved records yet").await;
-    window.screenshot("records-empty").await;
+    window.check_screen("records-empty").await;
     window.click("New conversation").await;
     read_the_order(&window).await;
     switch_on(&window, "No signal").await;
@@ -88,17 +88,17 @@ async fn an_order_completed_with_no_signal_outlasts_a_restart_and_lands_beside_t
     window.ask("Mark WO-002 as completed").await;
     window.sees("Your message is kept here.").await;
     window.sees(ORDER).await;
-    window.screenshot("no-model").await;
+    window.check_screen("no-model").await;
     window.click(ORDER).await;
     window.sees("No signal, so this is the saved copy.").await;
     window.sees("as of ").await;
-    window.screenshot("record").await;
+    window.check_screen("record").await;
     at_tablet_width(&window, &desktop, "record-tablet").await;
     window.click("Pin").await;
     complete(&window).await;
     window.sees("In the outbox").await;
     window.sees(WAITS).await;
-    window.screenshot("queued").await;
+    window.check_screen("queued").await;
 
     window.kill();
     let window = Window::open(&desktop, &[]).await;
@@ -108,7 +108,7 @@ async fn an_order_completed_with_no_signal_outlasts_a_restart_and_lands_beside_t
     window.find("//article[@aria-label='You'][contains(., 'Mark WO-002 as completed')]").await;
     window.click("Records").await;
     window.find("//section[h2='Pinned']//button[contains(., 'Change waiting')]").await;
-    window.screenshot("records").await;
+    window.check_screen("records").await;
     window.click(ORDER).await;
     window.sees("New business line.").await;
     window.find("//button[@role='radio'][@aria-checked='true'][@aria-label='Completed']").await;
@@ -137,7 +137,7 @@ async fn an_order_that_was_reassigned_while_its_change_waited_comes_back_to_revi
     window.click(ORDER).await;
     window.click("Edit all fields").await;
     window.field("Description").await.send_keys("Done.").await.unwrap();
-    window.screenshot("record-form").await;
+    window.check_screen("record-form").await;
     at_tablet_width(&window, &desktop, "record-form-tablet").await;
     complete(&window).await;
     window.sees(WAITS).await;
@@ -146,7 +146,7 @@ async fn an_order_that_was_reassigned_while_its_change_waited_comes_back_to_revi
     window.click("Turn off").await;
     window.sees("Out of date").await;
     window.sees("South crew 1").await;
-    window.screenshot("reassigned").await;
+    window.check_screen("reassigned").await;
     assert_eq!(dispatch.sees("status").await, "in_progress");
 
     window.click("Review again").await;
@@ -231,7 +231,7 @@ async fn a_read_and_a_write_run_from_their_forms_with_no_model() {
 
     window.click("Run a tool").await;
     window.sees("Makes a change").await;
-    window.screenshot("tool-picker").await;
+    window.check_screen("tool-picker").await;
     window.click("Update job").await;
     window.fill("ID", "7").await;
     window.click("On hold").await;
@@ -241,12 +241,12 @@ async fn a_read_and_a_write_run_from_their_forms_with_no_model() {
     window.click("Review the change").await;
     window.sees("Count must be a whole number").await;
     window.find("//input[@aria-invalid='true']").await;
-    window.screenshot("wrong-number").await;
+    window.check_screen("wrong-number").await;
     window.fill("Count", "3").await;
-    window.screenshot("tool-form").await;
+    window.check_screen("tool-form").await;
     window.click("Review the change").await;
     window.find("//*[@role='dialog']//*[@role='alert'][contains(., 'Nothing was sent.')]").await;
-    window.screenshot("tool-refused").await;
+    window.check_screen("tool-refused").await;
 
     window.fill("ID", "J-7").await;
     window.click("Review the change").await;

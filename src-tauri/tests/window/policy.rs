@@ -23,29 +23,29 @@ async fn a_policy_opens_its_workspace_shows_its_locks_offers_nothing_forbidden_a
     window.click("Up to: Change after my review: change what the model may do").await;
     window.sees("Your administrator allows at most “Change after my review”.").await;
     assert!(!window.text().await.contains("Everything"));
-    window.screenshot("policy-profile").await;
+    window.check_screen("policy-profile").await;
     window.type_keys(&Key::Escape).await;
 
     window.click("Settings").await;
     window.click("Connections").await;
     window.sees("“files” is blocked by the policy.").await;
-    window.screenshot("policy-blocked").await;
+    window.check_screen("policy-blocked").await;
     window.click("Add a connection").await;
     window.click("Another MCP server").await;
     window.sees("only services at a web address").await;
     assert!(!window.text().await.contains("On this computer"));
-    window.screenshot("policy-connection").await;
+    window.check_screen("policy-connection").await;
     window.click("Cancel").await;
 
     window.click("Policy").await;
     window.sees("deleted after 90 days").await;
-    window.screenshot("policy").await;
+    window.check_screen("policy").await;
 
     window.click("About").await;
     window.click("Show the report").await;
     window.click("Copy diagnostics").await;
     window.sees("Copied").await;
-    window.screenshot("diagnostics").await;
+    window.check_screen("diagnostics").await;
     window.click("Close settings").await;
     window.fill("Message", &format!("{}v{}", Key::Control, Key::Null)).await;
     let pasted = async || Some(window.value("Message").await).filter(|text| text.contains("Recent log"));

@@ -6,7 +6,7 @@ async fn one_click_opens_the_practice_workspace_and_its_data_lasts_until_reset()
     let window = Window::open(&desktop, &[]).await;
     window.click("Try the practice workspace").await;
     window.sees("Scripted guide, not an AI").await;
-    window.screenshot("practice").await;
+    window.check_screen("practice").await;
     window.ask("Write me a poem").await;
     window.sees("script").await;
     window.find("//button[normalize-space()='Set up a model']").await;
@@ -60,7 +60,7 @@ async fn a_decision_ends_in_a_receipt_or_in_a_denial_with_all_its_fields() {
     window
         .find("//section[header[contains(., 'Receipt from')][contains(., 'Delivered')]]//dd[contains(., 'DEC-001')]")
         .await;
-    window.screenshot("receipt").await;
+    window.check_screen("receipt").await;
 
     window.click("New conversation").await;
     window.click("See a policy say no").await;
@@ -72,9 +72,9 @@ async fn a_decision_ends_in_a_receipt_or_in_a_denial_with_all_its_fields() {
     window.find("//button[@aria-label='Send']").await;
     window.sees_no("None given").await;
     window.sees_no("Receipt from").await;
-    window.screenshot("denial").await;
+    window.check_screen("denial").await;
     window.narrow(&desktop).await;
-    window.screenshot("denial-narrow").await;
+    window.check_screen("denial-narrow").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -83,28 +83,28 @@ async fn a_citation_opens_its_passage_and_a_screenshot_is_a_picture_that_enlarge
     let window = practising(&desktop, "New conversation").await;
     window.ask("What splice loss is acceptable?").await;
     window.find("//ol[@aria-label='Sources']//button").await;
-    window.screenshot("sources").await;
+    window.check_screen("sources").await;
     let citation = window.find("//*[@class='prose']//button[starts-with(@aria-label, 'Source ')]").await;
     window.click(&citation.attr("aria-label").await.unwrap().unwrap()).await;
     window.find("//*[@role='dialog']//blockquote[contains(., ' dB')]").await;
-    window.screenshot("passage").await;
+    window.check_screen("passage").await;
     window.click("Close").await;
 
     window.click("New conversation").await;
     window.ask("Show me what the home page looks like.").await;
     window.sees("Only you can see it").await;
     window.find("//main//button/img").await;
-    window.screenshot("picture").await;
+    window.check_screen("picture").await;
     window.click("Enlarge: Get page screenshot").await;
     let drawn = "return document.querySelector('[role=dialog] img')?.naturalWidth > 0";
     window.until("the picture", async || (window.script(drawn).await == true).then_some(())).await;
-    window.screenshot("picture-enlarged").await;
+    window.check_screen("picture-enlarged").await;
 
     window.click("Close").await;
     window.click("Settings").await;
     window.click("Skills").await;
     window.sees("procedure-lookup").await;
-    window.screenshot("skills").await;
+    window.check_screen("skills").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -112,7 +112,7 @@ async fn damaged_practice_data_is_reset_from_the_first_screen() {
     let desktop = Desktop::start().await;
     let window = practising(&desktop, "Close a work order").await;
     window.find("//button[normalize-space()='Send 1 change'][not(@disabled)]").await;
-    window.screenshot("work-order-review").await;
+    window.check_screen("work-order-review").await;
     window.click("Send 1 change").await;
     window.sees("Verified").await;
     window.kill();
@@ -121,7 +121,7 @@ async fn damaged_practice_data_is_reset_from_the_first_screen() {
 
     let window = Window::open(&desktop, &[]).await;
     window.sees("its sample data is damaged").await;
-    window.screenshot("practice-damaged").await;
+    window.check_screen("practice-damaged").await;
     window.click("Reset practice data").await;
     window.sees("Mark WO-002 as completed").await;
     window.click("Close a work order").await;

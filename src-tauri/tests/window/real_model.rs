@@ -19,5 +19,5 @@ async fn a_real_model_calls_a_real_servers_tool() {
     // Only the server knows how many there are.
     window.find("//article[@aria-label='Answer']//p[contains(., '1')]").await;
     window.find("//button[@aria-label='Send']").await;
-    window.screenshot("real-model").await;
+    window.check_screen("real-model").await;
 }

@@ -36,7 +36,7 @@ async fn a_services_form_is_answered_from_any_conversation_and_its_page_opens_on
 
     window.ask("Find a slot").await;
     window.sees("depot asks").await;
-    window.screenshot("form").await;
+    window.check_screen("form").await;
     window.fill("Contact", "crew@depot.example").await;
     window.fill("Crew size", "9").await;
     window.click("New conversation").await;
@@ -45,7 +45,7 @@ async fn a_services_form_is_answered_from_any_conversation_and_its_page_opens_on
     window.find(send).await.click().await.unwrap();
     window.find("//*[@role='alert'][contains(., 'Crew size')]").await;
     assert_eq!((window.value("Contact").await, service.replies()), ("crew@depot.example".into(), vec![]));
-    window.screenshot("form-refused").await;
+    window.check_screen("form-refused").await;
 
     window.fill("Crew size", "3").await;
     window.find(send).await.click().await.unwrap();
@@ -61,7 +61,7 @@ async fn a_services_form_is_answered_from_any_conversation_and_its_page_opens_on
     window.sees(page).await;
     window.find("//strong[.='pay.depot.example']").await;
     window.narrow(&desktop).await;
-    window.screenshot("visit-narrow").await;
+    window.check_screen("visit-narrow").await;
     assert!(desktop.opened().is_empty());
     window.click("Open the page").await;
     assert_eq!(desktop.wait_for_browser(0).await, page);
@@ -84,29 +84,29 @@ async fn a_prompt_and_a_document_go_into_the_message_and_reach_the_model() {
 
     window.fill("Message", "/").await;
     window.sees("/handover").await;
-    window.screenshot("prompts").await;
+    window.check_screen("prompts").await;
     window.type_keys(&format!("{}{}", Key::Down, Key::Enter)).await;
     window.sees("Add to message").await;
-    window.screenshot("prompt-blanks").await;
+    window.check_screen("prompt-blanks").await;
     window.type_keys(&format!("WO-7{}", Key::Enter)).await;
     window.sees_no("Add to message").await;
     assert_eq!(window.value("Message").await, "Write a handover for WO-7.");
 
     window.click("Attach from a service").await;
     window.sees("Rota").await;
-    window.screenshot("resources").await;
+    window.check_screen("resources").await;
     window.fill("Find a document", "safe").await;
     window.sees_no("Rota").await;
     window.click("Safety rules").await;
     window.find("//button[@aria-label='Remove Safety rules']").await;
-    window.screenshot("attached").await;
+    window.check_screen("attached").await;
     assert!(model.requests().is_empty(), "the person reads it first");
 
     window.click("Send").await;
     window.sees("Here it is.").await;
     let sent = model.requests()[0].messages().last().unwrap().to_string();
     assert!(sent.contains("handover for WO-7") && sent.contains("Wear a harness"), "{sent}");
-    window.screenshot("attachment-sent").await;
+    window.check_screen("attachment-sent").await;
     window.click("Open Safety rules").await;
     window.sees("Wear a harness above two metres.").await;
 }
@@ -122,16 +122,16 @@ async fn an_always_allowed_tool_is_marked_as_such_until_it_is_taken_back() {
     model.push([note("first"), note("second"), ModelReply::says("Both are filed.")]);
     window.ask("File two notes").await;
     window.click("Always allow this tool").await;
-    window.screenshot("always-allow").await;
+    window.check_screen("always-allow").await;
     window.click("Send 1 change").await;
     window.sees("Both are filed.").await;
     assert_eq!(window.text().await.matches("Always allowed, not reviewed").count(), 1);
-    window.screenshot("always-allowed").await;
+    window.check_screen("always-allowed").await;
 
     window.click("Settings").await;
     window.click("Connections").await;
     window.sees("sent without a review").await;
-    window.screenshot("always-allowed-settings").await;
+    window.check_screen("always-allowed-settings").await;
     window.click("Review “Add note” again").await;
     window.sees_no("sent without a review").await;
     window.click("Close settings").await;
@@ -143,7 +143,7 @@ async fn an_always_allowed_tool_is_marked_as_such_until_it_is_taken_back() {
     service.hold("add_note");
     window.click("Send 1 change").await;
     window.sees("Filing it").await;
-    window.screenshot("progress").await;
+    window.check_screen("progress").await;
     service.release("add_note");
     window.sees("That too.").await;
 }
@@ -164,9 +164,9 @@ async fn a_long_review_has_its_buttons_in_sight_also_when_it_is_reopened() {
     window.sees_no("Send 25 changes").await;
     window.click("File them all").await;
     window.until("the buttons again", in_sight).await;
-    window.screenshot("long-review").await;
+    window.check_screen("long-review").await;
     window.narrow(&desktop).await;
-    window.screenshot("long-review-narrow").await;
+    window.check_screen("long-review-narrow").await;
     window.until("the buttons in a narrow window", in_sight).await;
 }
 
@@ -191,5 +191,5 @@ async fn a_recording_loads_and_a_link_opens_outside() {
         sound.onloadedmetadata = sound.onerror = (event) => arguments[0](event.type);
         sound.preload = 'metadata'; sound.load()";
     assert_eq!(window.page.execute_async(load, vec![]).await.unwrap(), "loadedmetadata");
-    window.screenshot("recording").await;
+    window.check_screen("recording").await;
 }

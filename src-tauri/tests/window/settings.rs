@@ -9,10 +9,10 @@ async fn a_toolbox_is_connected_with_a_key_then_consent_and_a_read_that_it_guard
     let window = Window::with_model(&desktop, json!({}), &model).await;
 
     window.click("Connect a service").await;
-    window.screenshot("service-picker").await;
+    window.check_screen("service-picker").await;
     window.click("Foundry Toolbox").await;
     window.sees("Tenant ID").await;
-    window.screenshot("toolbox-form").await;
+    window.check_screen("toolbox-form").await;
     window.fill("Address", &toolbox.url()).await;
     window.click("API key").await;
     window.click("Connect").await;
@@ -20,7 +20,7 @@ async fn a_toolbox_is_connected_with_a_key_then_consent_and_a_read_that_it_guard
     window.click("Connect").await;
 
     window.sees("Needs your consent").await;
-    window.screenshot("consent").await;
+    window.check_screen("consent").await;
     assert!(desktop.opened().is_empty());
     window.click("Allow access for Foundry Toolbox").await;
     assert_eq!(desktop.wait_for_browser(0).await, toolbox.consent_url());
@@ -33,7 +33,7 @@ async fn a_toolbox_is_connected_with_a_key_then_consent_and_a_read_that_it_guard
     model.push([ModelReply::calls("a", "toolbox__find_orders", json!({"crew": "B"})), ModelReply::says("Two.")]);
     window.ask("How many are open?").await;
     window.sees("Run “Find orders”?").await;
-    window.screenshot("approval").await;
+    window.check_screen("approval").await;
     assert!(toolbox.runs().is_empty());
     window.click("Run it").await;
     window.sees("Two.").await;
@@ -56,17 +56,17 @@ async fn an_import_shows_where_keys_would_go_and_contacts_nothing_until_it_is_tu
     window.click("Add a connection").await;
     window.click("Import from another app").await;
     window.sees("Found on this computer").await;
-    window.screenshot("import").await;
+    window.check_screen("import").await;
     window.click("Cursor").await;
     window.sees(&format!("would go to {}.", service.origin().trim_start_matches("http://"))).await;
     window.sees("FILES_TOKEN would go to this program.").await;
     assert!(!window.text().await.contains("depot-key-0123456789"));
-    window.screenshot("import-preview").await;
+    window.check_screen("import-preview").await;
 
     window.click("Import files").await;
     window.click("Import 1 connection").await;
     window.sees("Imported 1 connection").await;
-    window.screenshot("imported").await;
+    window.check_screen("imported").await;
     let written = desktop.read("site/mcp.json");
     assert!(written.contains("depot") && !written.contains("files") && !written.contains("depot-key-0123456789"));
     assert!(service.messages().is_empty());
@@ -89,13 +89,13 @@ async fn a_refused_write_says_why_and_a_wrong_address_is_edited_from_its_problem
     window.ask("File a note").await;
     window.sees("I could not.").await;
     window.find("//main//p[contains(., 'was not allowed.')][contains(., 'Look only')]").await;
-    window.screenshot("refused").await;
+    window.check_screen("refused").await;
     assert!(service.calls().is_empty());
 
     window.click("Settings").await;
     window.click("Connections").await;
     window.sees("Check the address").await;
-    window.screenshot("wrong-address").await;
+    window.check_screen("wrong-address").await;
     window.click("Edit").await;
     assert_eq!(window.value("Address").await, wrong);
 }

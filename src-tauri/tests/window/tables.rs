@@ -14,12 +14,13 @@ async fn an_audit_is_sorted_filtered_and_saved_as_it_is_shown() {
     let window = practising(&desktop, "Audit the pages").await;
     window.sees("Nothing was changed.").await;
     window.sees("0 could not be read.").await;
-    window.screenshot("audit").await;
+    window.check_screen("audit").await;
+    assert!(window.has_in_sight("Export").await);
 
     window.click("Open larger").await;
     window.find("//*[@role='dialog']//table").await;
     window.click("Page").await;
-    window.screenshot("audit-larger").await;
+    window.check_screen("audit-larger").await;
     window.fill("Filter the rows", "alt text").await;
     window.sees("2 of ").await;
     window.click("Export").await;
@@ -34,9 +35,9 @@ async fn an_audit_is_sorted_filtered_and_saved_as_it_is_shown() {
     window.click("Check parts for a job").await;
     window.sees("Nothing has been reserved.").await;
     window.find("//tr[td[1]/div='FIB-010'][td[3]/div='4'][td[4]/div='3'][td[5]/div='1']").await;
-    window.screenshot("parts-check").await;
+    window.check_screen("parts-check").await;
     window.narrow(&desktop).await;
-    window.screenshot("parts-check-narrow").await;
+    window.check_screen("parts-check-narrow").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -59,10 +60,10 @@ async fn of_thousands_of_rows_only_those_in_sight_are_drawn() {
 
     window.click("List parts").await;
     window.sees("Open as a table").await;
-    window.screenshot("table").await;
+    window.check_screen("table").await;
     window.find("//button[contains(., 'Open as a table')]").await.click().await.unwrap();
     window.find("//*[@role='dialog']//tbody/tr").await;
-    window.screenshot("table-long").await;
+    window.check_screen("table-long").await;
     let to_the_end = "const frame = document.querySelector('[role=dialog] table').parentElement;
         frame.scrollTop = frame.scrollHeight";
     let last = async || {

@@ -84,7 +84,7 @@ async fn only_a_newer_version_is_offered_and_a_tampered_one_is_refused() {
     let feed = Feed::start(&mut desktop).await;
     let window = Window::with_workspace(&desktop, json!({}), String::new()).await;
     window.sees("Docket 99.0.0 is available").await;
-    window.screenshot("update-offered").await;
+    window.check_screen("update-offered").await;
     assert_eq!(feed.requests(), ["/latest.json"], "nothing is downloaded unasked");
     window.click("Later").await;
     window.sees_no("is available").await;
@@ -105,7 +105,7 @@ async fn only_a_newer_version_is_offered_and_a_tampered_one_is_refused() {
         window.click("Check for updates").await;
         window.click("Install and restart").await;
         window.sees("Docket refused the update, because it does not match its signature.").await;
-        window.screenshot("update-refused").await;
+        window.check_screen("update-refused").await;
         window.click("Dismiss").await;
         assert_eq!(desktop.read(INSTALLED), OLD);
     }

@@ -27,6 +27,7 @@ pub struct Window {
 
 impl Window {
     pub async fn open(desktop: &Desktop, arguments: &[&str]) -> Self {
+        desktop.has_no_docket().await;
         let (page, driver) = drive(desktop, env!("CARGO_BIN_EXE_docket"), arguments).await;
         Self { page, driver }
     }
@@ -130,6 +131,15 @@ impl Window {
         self.page.perform_actions(text.chars().fold(KeyActions::new("keyboard".into()), press)).await.unwrap();
     }
 
+    pub async fn press_together(&self, keys: &[Key]) {
+        let down = keys.iter().map(|&key| KeyAction::Down { value: key.into() });
+        let up = keys.iter().rev().map(|&key| KeyAction::Up { value: key.into() });
+        self.page
+            .perform_actions(down.chain(up).fold(KeyActions::new("keyboard".into()), KeyActions::then))
+            .await
+            .unwrap();
+    }
+
     pub async fn ask(&self, text: &str) {
         self.find("//button[@aria-label='Send']").await;
         self.fill("Message", &format!("{text}{}", Key::Enter)).await;
@@ -141,17 +151,46 @@ impl Window {
         self.find("//button[@aria-label='Show conversations']").await;
     }
 
-    pub async fn screenshot(&self, name: &str) {
-        let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
+    /// Marks a screen. In both themes axe must find nothing serious on it, and `SCREENSHOTS` gets a picture.
+    pub async fn check_screen(&self, name: &str) {
         let settled = "Promise.allSettled(document.getAnimations().filter((it) => it.effect.getTiming().iterations === 1)\
             .map((it) => it.finished)).then(() => requestAnimationFrame(() => requestAnimationFrame(arguments[0])))";
         let before = self.script("return document.documentElement.dataset.theme ?? 'light'").await;
-        for theme in ["light", "dark"] {
+        let mut faults = Vec::new();
+        // A theme changes only colours, so the second needs only the rules about them.
+        let colours = json!({"runOnly": ["color-contrast", "link-in-text-block"]});
+        for (theme, rules) in [("light", json!({})), ("dark", colours)] {
+            let screen = format!("{name}-{theme}");
             self.script(&format!("document.documentElement.dataset.theme = '{theme}'")).await;
             self.page.execute_async(settled, vec![]).await.unwrap();
-            let path = std::path::Path::new(&folder).join(format!("{name}-{theme}.png"));
-            std::fs::write(path, self.page.screenshot().await.unwrap()).unwrap();
+            self.screenshot(&screen).await;
+            faults.extend(self.violations(rules).await.iter().map(|fault| format!("axe: {screen}: {fault}\n")));
         }
         self.script(&format!("document.documentElement.dataset.theme = {before}")).await;
+        if std::env::var_os("AXE_ONLY_LOGS").is_some() {
+            eprint!("{}", faults.concat());
+        } else {
+            assert!(faults.is_empty(), "{}", faults.concat());
+        }
+    }
+
+    /// What axe rates serious or critical, a line for each element.
+    pub async fn violations(&self, options: Value) -> Vec<String> {
+        if self.script("return !window.axe").await == true {
+            let axe = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js");
+            self.script(&std::fs::read_to_string(axe).expect("run `npm --prefix ui ci` first")).await;
+        }
+        let run = "const [options, done] = arguments;
+            axe.run({ ...options, resultTypes: ['violations'], preload: false, selectors: false }).then(({ violations }) => violations
+                .flatMap(({ id, nodes }) => nodes.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+                .map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`.replace(/\\s+/g, ' '))))
+                .then(done, (error) => done([String(error)]))";
+        serde_json::from_value(self.page.execute_async(run, vec![options]).await.unwrap()).unwrap()
+    }
+
+    async fn screenshot(&self, name: &str) {
+        let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
+        let path = std::path::Path::new(&folder).join(format!("{name}.png"));
+        std::fs::write(path, self.page.screenshot().await.unwrap()).unwrap();
     }
 }

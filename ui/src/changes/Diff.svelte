@@ -10,6 +10,8 @@
   type Props = { pieces: Piece[]; side?: Side; codes?: boolean; uncut?: boolean };
   const { pieces, side = "both", codes, uncut = false }: Props = $props();
 
+  const PARAGRAPH_TAGS = /^(<\/?p>)+$/i;
+
   const isBrief = ([first, ...rest]: Part[]) => rest.length === 0 && /^.{1,24}$/u.test(first?.text ?? "");
 
   let whole = $state(false);
@@ -19,12 +21,21 @@
   const isEmpty = $derived(
     pieces.every(({ kind, text }) => text === "" || kind === (side === "before" ? "added" : "removed")),
   );
+  /** A wholly new text is read as paragraphs. Every other tag in it is still spelt out. */
+  const isNew = $derived(
+    pieces.every(({ kind, text }) => kind === "added" || text === "") &&
+      pieces.some(({ markup, text }) => !markup && text.trim() !== ""),
+  );
   const isUnchanged = $derived(side === "both" && !isEmpty && pieces.every(({ kind }) => kind === "same"));
 </script>
 
 {#snippet exactly(parts: Part[])}
-  {#each parts as { text, markup }}
-    {#if codes}
+  {#each parts as { text, markup }, at}
+    {#if isNew && markup && PARAGRAPH_TAGS.test(text)}
+      {#if at > 0 && at < parts.length - 1}
+        <span class="paragraph"></span>
+      {/if}
+    {:else if codes}
       <span title={text}>{inWords(text)}</span>
     {:else}
       <span class={{ markup }}><ExactText {text} /></span>
@@ -80,6 +91,11 @@
     box-decoration-break: clone;
   }
 
+  .paragraph {
+    display: block;
+    height: 3px;
+  }
+
   del {
     background: var(--wrong-tint);
     color: var(--wrong);
@@ -119,6 +135,7 @@
 
   .markup {
     font: 12px var(--mono);
+    unicode-bidi: plaintext;
   }
 
   .gap {

@@ -14,6 +14,7 @@
 
   /** A number is shown as a text is, and only a text can be corrected. */
   const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/;
+  const GUID = /^\{?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\}?$/i;
 
   const { write }: { write: Write } = $props();
 
@@ -82,7 +83,7 @@
   {#each others as field}
     {const wide = $derived(field.value.type === "fields")}
     <dt class={{ wide }} title={field.name}>{field.label}</dt>
-    <dd class={{ wide }}>
+    <dd class={{ wide, id: field.value.type === "text" && GUID.test(field.value.text) }}>
       <div><Value value={field.value} exact /></div>
       {@render pencil(correctable(field))}
     </dd>
@@ -128,6 +129,12 @@
   dd > :global(div) {
     flex: 1;
     min-width: 0;
+  }
+
+  /* It is sent, so it is shown, but nobody reads it. */
+  .id {
+    color: var(--quiet);
+    font: 12px var(--mono);
   }
 
   .wide {

@@ -127,4 +127,11 @@
     width: min(100% - 2 * var(--gutter), var(--column));
     margin: 4px auto 18px;
   }
+
+  @media (height < 480px) {
+    footer {
+      gap: 2px;
+      margin-block: 2px 4px;
+    }
+  }
 </style>

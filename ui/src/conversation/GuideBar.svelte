@@ -45,4 +45,11 @@
   p {
     flex: auto;
   }
+
+  @media (height < 480px) {
+    .guide {
+      padding-block: 0;
+      padding-inline-end: 0;
+    }
+  }
 </style>

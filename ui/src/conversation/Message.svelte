@@ -97,6 +97,7 @@
 
   p {
     white-space: pre-wrap;
+    unicode-bidi: plaintext;
   }
 
   .tools {

@@ -145,7 +145,7 @@
       />
     {/if}
     {#if !asks}
-      <ReviewEnd {conversation} {writes} {notes} {underWay} />
+      <ReviewEnd {conversation} {writes} {notes} {underWay} onundo={onanswered} />
     {/if}
   </Sheet>
 {/if}

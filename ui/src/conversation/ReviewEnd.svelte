@@ -12,8 +12,14 @@
   import { deliberately } from "./keys";
   import type { Write } from "./rows";
 
-  type Props = { conversation: ConversationId; writes: Write[]; notes: string[]; underWay: boolean };
-  const { conversation, writes, notes, underWay }: Props = $props();
+  type Props = {
+    conversation: ConversationId;
+    writes: Write[];
+    notes: string[];
+    underWay: boolean;
+    onundo: () => void;
+  };
+  const { conversation, writes, notes, underWay, onundo }: Props = $props();
   const workspace = useWorkspace();
 
   const count = (...states: ChangeState[]) => writes.filter(({ change }) => states.includes(change.state)).length;
@@ -30,6 +36,11 @@
   );
   const [stopping, undoing, finishing] = [new Task(), new Task(), new Task()];
   const problem = $derived(stopping.problem ?? undoing.problem ?? finishing.problem);
+
+  async function undoAll() {
+    await undo(workspace, toUndo(writes), conversation);
+    onundo();
+  }
 
   const stop = () => stopping.run(() => engine("stop", { conversation }));
   const finish = () =>
@@ -59,7 +70,7 @@
     {#if underWay}
       <button type="button" class="button" {...deliberately(stop)}>{m.review.stop}</button>
     {:else if undoable > 1}
-      <UndoAll word={m.change.undoAll} task={undoing} onundo={() => undo(workspace, toUndo(writes), conversation)} />
+      <UndoAll word={m.change.undoAll} task={undoing} onundo={undoAll} />
     {/if}
     {#if unfinished && !underWay}
       <button type="button" class="button primary" {...deliberately(finish)}>{m.rest.review}</button>

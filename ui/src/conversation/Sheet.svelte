@@ -60,4 +60,12 @@
   section > :global(:is(footer, form)) {
     padding: 11px 16px;
   }
+
+  /* Together they would cover all that is to be reviewed. */
+  @media (height < 480px) {
+    [data-hold] header,
+    [data-hold] > :global(footer:last-child) {
+      position: static;
+    }
+  }
 </style>

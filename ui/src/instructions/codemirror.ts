@@ -43,7 +43,7 @@ export function createEditor(host: HTMLElement, doc: string, onedit: (text: stri
       placeholder(m.instructions.placeholder),
       EditorView.lineWrapping,
       EditorView.perLineTextDirection.of(true),
-      EditorView.contentAttributes.of({ "aria-label": m.instructions.title, spellcheck: "true" }),
+      EditorView.contentAttributes.of({ "aria-label": m.instructions.title, spellcheck: "true", tabindex: "0" }),
       EditorView.updateListener.of(({ transactions, state }) => {
         const typed = transactions.some((step) => step.docChanged && !step.annotation(Transaction.remote));
         if (typed) onedit(state.doc.toString());

@@ -194,4 +194,10 @@
     box-shadow: var(--shadow);
     translate: -50%;
   }
+
+  @media (height < 480px) {
+    section {
+      scroll-padding: 8px;
+    }
+  }
 </style>

@@ -20,11 +20,14 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, also from the keyboard) -->
   <!-- biome-ignore lint/a11y/noNoninteractiveTabindex: as above -->
   <section tabindex="0" aria-label={label}>
-    <Virtualizer data={rows} getKey={key} as="ol" itemProps={() => ({ role: "none" })}>
-      {#snippet children(row, index)}
-        {@render line(row, index)}
-      {/snippet}
-    </Virtualizer>
+    <!-- biome-ignore lint/a11y/useSemanticElements: an ol cannot hold the boxes that place its rows -->
+    <div role="list">
+      <Virtualizer data={rows} getKey={key} itemProps={() => ({ role: "none" })}>
+        {#snippet children(row, index)}
+          {@render line(row, index)}
+        {/snippet}
+      </Virtualizer>
+    </div>
   </section>
 {/if}
 
@@ -35,7 +38,8 @@
     outline-offset: -2px;
   }
 
-  section > :global(ol > div > li) {
+  div > :global(div > div > li) {
+    list-style: none;
     border-bottom: 1px solid var(--line);
   }
 </style>

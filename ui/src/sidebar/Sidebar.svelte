@@ -112,4 +112,19 @@
     max-height: 30vh;
     overflow-y: auto;
   }
+
+  /* Its parts no longer fit, so it scrolls whole. */
+  @media (height < 600px) {
+    nav {
+      overflow-y: auto;
+    }
+
+    nav > :global(section) {
+      flex: 1 0 120px;
+    }
+
+    ul {
+      max-height: none;
+    }
+  }
 </style>

@@ -6,20 +6,24 @@
   import { m } from "../messages";
   import IconButton from "../parts/IconButton.svelte";
   import type { CallView, ConversationId } from "../protocol.gen";
+  import { isLongCell } from "./cells";
   import TableDialog from "./TableDialog.svelte";
   import TableView from "./TableView.svelte";
   import { Viewing } from "./viewing.svelte";
 
   const FIRST = 8;
+  /** Of rows that take two lines, more would push the title out of a laptop's window once the answer follows. */
+  const FIRST_WORDY = 4;
 
   const { conversation, call }: { conversation: ConversationId; call: CallView } = $props();
   const id = $props.id();
   const viewing = untrack(() => new Viewing(conversation, call.id));
+  const isWordy = $derived(viewing.table?.rows.slice(0, FIRST).some((row) => row.some(isLongCell)));
   let enlarged = $state(false);
 </script>
 
 <section class="card" aria-labelledby={id}>
-  <TableView {viewing} most={FIRST}>
+  <TableView {viewing} most={isWordy ? FIRST_WORDY : FIRST}>
     {#snippet heading()}
       <h2 {id} dir="auto">{viewing.table?.title || titleOf(call)}</h2>
     {/snippet}

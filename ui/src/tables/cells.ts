@@ -47,3 +47,6 @@ export const folded = (text: string) =>
 /** For each row, the text in which a filter's words are looked for. */
 export const searchable = ({ columns, rows }: Table) =>
   rows.map((row) => folded(columns.map(({ kind }, at) => cellText(row[at] ?? "", kind)).join("\n")));
+
+/** Whether it is too long for one line of a table in the conversation. */
+export const isLongCell = (cell: string) => cell.length > 40;

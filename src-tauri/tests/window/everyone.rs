@@ -1,0 +1,182 @@
+//! The main jobs with no mouse, at twice the size, and from right to left.
+
+use docket_practice::Backstage;
+use fantoccini::key::Key;
+
+use crate::changes::{assert_site_holds, renamed, texts};
+use crate::field::out_of_reach;
+use crate::practice::practising;
+use crate::window::*;
+
+const TAB: &[Key] = &[Key::Tab];
+const BACK: &[Key] = &[Key::Shift, Key::Tab];
+
+/// Presses these keys until the focus is on a control whose name starts so, and then Enter.
+async fn choose(window: &Window, keys: &[Key], name: &str) {
+    let named = format!(
+        "[not(@disabled)][starts-with(@aria-label, \"{name}\") or .//text()[starts-with(normalize-space(), \"{name}\")]]"
+    );
+    window.find(&format!("//button{named}")).await;
+    let has_focus =
+        "return document.evaluate(arguments[0], document.activeElement, null, XPathResult.BOOLEAN_TYPE).booleanValue";
+    let arrive = async || {
+        window.press_together(keys).await;
+        let is_there = window.page.execute(has_focus, vec![json!(format!("self::button{named}"))]).await.unwrap();
+        (is_there == true).then_some(())
+    };
+    window.until(&format!("the focus on {name}"), arrive).await;
+    let is_seen = "const it = document.activeElement, { x, y, width, height } = it.getBoundingClientRect();
+        return it.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && getComputedStyle(it).outlineStyle !== 'none'";
+    window.until(&format!("a ring around {name}"), async || (window.script(is_seen).await == true).then_some(())).await;
+    window.press_together(&[Key::Enter]).await;
+}
+
+async fn practise(desktop: &Desktop) -> Window {
+    let window = Window::open(desktop, &[]).await;
+    window.sees("Try the practice workspace").await;
+    // With no window manager, nothing else gives the window the keyboard.
+    desktop.press(&["shift"]);
+    choose(&window, TAB, "Try the practice workspace").await;
+    window.find("//button[@title='Practice field work: Connected']").await;
+    window
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn axe_finds_faint_text_and_a_button_with_no_name() {
+    let desktop = Desktop::start().await;
+    let window = Window::open(&desktop, &[]).await;
+    window.sees("Try the practice workspace").await;
+    let spoil = "const heading = document.querySelector('h1');
+        heading.style.color = 'var(--line)'; heading.after(document.createElement('button'))";
+    window.script(spoil).await;
+    let found = window.violations(json!({})).await;
+    let rules: Vec<_> = found.iter().filter_map(|line| line.split(':').next()).collect();
+    assert_eq!(rules, ["button-name", "color-contrast"], "{found:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rename_is_reviewed_sent_and_undone_from_the_keyboard() {
+    let desktop = Desktop::start().await;
+    let window = practise(&desktop).await;
+    choose(&window, BACK, "Rename a product").await;
+    window.sees("Nothing has been sent").await;
+    let before = texts(&desktop);
+    choose(&window, BACK, "Send ").await;
+    window.sees("To take it back").await;
+    assert_site_holds(&desktop, &renamed(before.clone()));
+
+    choose(&window, BACK, "Undo all").await;
+    window.sees("Nothing has been sent").await;
+    choose(&window, BACK, "Send ").await;
+    window.until("the earlier text", async || (texts(&desktop) == before).then_some(())).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_table_is_exported_and_an_order_completed_from_the_keyboard() {
+    let desktop = Desktop::start().await;
+    let window = practise(&desktop).await;
+    choose(&window, BACK, "Audit the pages").await;
+    window.sees("Nothing was changed.").await;
+    choose(&window, BACK, "Export").await;
+    desktop.answer_dialog("Export the table", &["Return"]).await;
+    window.sees("Saved as").await;
+    assert!(desktop.read("Pages that lack a description or alt text.csv").contains("Cleaning your panels"));
+
+    desktop.press(&["shift"]);
+    choose(&window, BACK, "Today").await;
+    window.field("What does dispatch call you?").await;
+    let in_the_box = async || {
+        window.press_together(TAB).await;
+        (window.script("return document.activeElement.matches('main input')").await == true).then_some(())
+    };
+    window.until("the focus on the name", in_the_box).await;
+    window.type_keys(&format!("North crew 2{}", Key::Enter)).await;
+    window.sees("5 jobs saved for work with no signal").await;
+    let completed = async || {
+        let dispatch = Backstage::of(&desktop.path("data/practice")).unwrap();
+        dispatch.call("list_work_orders", json!({})).await.unwrap().to_string().matches("\"completed\"").count()
+    };
+    let before = completed().await;
+    choose(&window, TAB, "Complete").await;
+    choose(&window, BACK, "Send 1 change").await;
+    window.sees("Verified").await;
+    assert_eq!(completed().await, before + 1);
+}
+
+async fn holds(window: &Window, screen: &str) {
+    window.check_screen(&format!("zoomed-{screen}")).await;
+    assert_eq!(out_of_reach(window, 0).await, json!([]), "{screen}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn at_twice_the_size_everything_is_in_reach() {
+    let desktop = Desktop::start().await;
+    let window = practise(&desktop).await;
+    desktop.press(&["ctrl+equal"; 8]);
+    window.until("200%", async || (window.script("return innerWidth <= 640").await == true).then_some(())).await;
+    holds(&window, "welcome").await;
+
+    choose(&window, BACK, "Fix one sentence").await;
+    window.sees("Nothing has been sent").await;
+    holds(&window, "review").await;
+    choose(&window, BACK, "Send 1 change").await;
+    window.sees("the German page needs the same correction").await;
+
+    choose(&window, BACK, "Show conversations").await;
+    window.sees("Practise a bad day").await;
+    holds(&window, "sidebar").await;
+    choose(&window, TAB, "Changes").await;
+    window.sees_no("Practise a bad day").await;
+    window.sees("Warranty").await;
+    holds(&window, "changes").await;
+
+    desktop.press(&["ctrl+comma"]);
+    window.sees("Connections").await;
+    holds(&window, "settings").await;
+
+    desktop.press(&["ctrl+n"]);
+    choose(&window, BACK, "Audit the pages").await;
+    window.sees("0 could not be read.").await;
+    choose(&window, BACK, "Open larger").await;
+    window.find("//*[@role='dialog']//table").await;
+    holds(&window, "table").await;
+}
+
+/// The direction of the line that holds these words.
+async fn direction(window: &Window, within: &str, words: &str) -> String {
+    let found = window.find(&format!("{within}//*[text()[contains(., '{words}')]]")).await;
+    found.css_value("direction").await.unwrap()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn messages_lists_tables_and_titles_run_from_right_to_left() {
+    let answer = "هذه قطع الطلب WO-001 في المخزن:\n\n1. كابل الألياف\n2. صينية الوصل\n\n\
+        | القطعة | العدد |\n|---|---|\n| موصل | 12 |\n\n> أغلق الخزانة!\n\nThe rest is in English.";
+    let model = StandInModel::start([ModelReply::says(answer)]).without_key();
+    let desktop = Desktop::start().await;
+    let window = Window::with_model(&desktop, json!({}), &model).await;
+    window.ask("ما قطع الطلب WO-001 اليوم؟").await;
+    window.sees("The rest is in English.").await;
+    window.check_screen("right-to-left").await;
+    for place in ["//article", "//h1", "//nav"] {
+        assert_eq!(direction(&window, place, "ما قطع").await, "rtl", "{place}");
+    }
+    for words in ["هذه قطع", "صينية", "العدد", "أغلق"] {
+        assert_eq!(direction(&window, "//main", words).await, "rtl", "{words}");
+    }
+    assert_eq!(direction(&window, "//main", "The rest").await, "ltr");
+    let columns =
+        "const [first, second] = document.querySelectorAll('.prose th'); return first.offsetLeft > second.offsetLeft";
+    assert_eq!(window.script(columns).await, true);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_change_runs_from_right_to_left() {
+    let desktop = Desktop::start().await;
+    let window = practising(&desktop, "Build a page from a brief").await;
+    window.click("Correct Title of Create page").await;
+    window.fill("Title", "الضمان 3 سنوات مع SunVault اليوم!").await;
+    window.click("Use this text").await;
+    assert_eq!(direction(&window, "//ins", "الضمان").await, "rtl");
+    window.check_screen("right-to-left-review").await;
+}
