@@ -7,7 +7,7 @@ const now = () => Date.now();
 const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 const button = (name) =>
   [...document.querySelectorAll("button:enabled")].findLast((it) => (it.ariaLabel ?? it.textContent).trim() === name);
-const shows = (text) => document.querySelector("[role=log] > article:last-of-type")?.textContent.includes(text);
+const shows = (text) => [...document.querySelectorAll(".prose")].at(-1)?.textContent.includes(text);
 
 function until(look) {
   return new Promise((resolve, reject) => {

@@ -64,13 +64,10 @@ impl Model {
         script.replies.extend(replies);
     }
 
-    /// A `docket.toml` that names it.
+    /// A `docket.toml` that ends in its table.
     pub fn settings(&self) -> String {
-        let url = &self.url;
-        format!(
-            "id = 'bench'\nlimits.steps = 1000\n\
-             models.bench = {{ provider = 'openai', endpoint = '{url}', model = '{NAME}', api = 'responses' }}\n"
-        )
+        let model = format!("provider = 'openai'\nendpoint = '{}'\nmodel = '{NAME}'\napi = 'responses'", self.url);
+        format!("id = 'bench'\nlimits.steps = 1000\n[models.bench]\n{model}\n")
     }
 }
 

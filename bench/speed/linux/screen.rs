@@ -2,10 +2,8 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::time::Duration;
 
 use fantoccini::Client;
-use fantoccini::wd::TimeoutConfiguration;
 use serde_json::Value;
 
 use super::desktop::{Desktop, Program};
@@ -14,7 +12,6 @@ use super::processes::{Holdings, holdings};
 use super::run::program;
 
 const PAGE_SCRIPT: &str = include_str!("../../../ui/bench/page.js");
-const LONGEST_SCRIPT: Duration = Duration::from_secs(600);
 
 pub struct Screen {
     page: Client,
@@ -32,7 +29,6 @@ impl Screen {
         let (launch, program) = (desktop.path("launch"), program(name));
         let line = [&[program.to_str().unwrap()], arguments].concat();
         let (page, driver) = drive(desktop, launch.to_str().unwrap(), &line).await;
-        page.update_timeouts(TimeoutConfiguration::new(Some(LONGEST_SCRIPT), None, None)).await.unwrap();
 
         let started = desktop.read("started");
         let (process, started_at) = started.trim().split_once(' ').unwrap();

@@ -41,6 +41,8 @@ pub async fn measure(report: &mut Report) {
     report.note("The same start until the whole screen is drawn", medians(1), "ms");
     report.ratio("Idle memory, against an empty window", medians(2), "MB", 1.25);
 
+    // Docket would ask any other model to summarise the long conversation first.
+    desktop.write("work/docket.toml", model.settings() + "scripted = true");
     let screen = Screen::open(&desktop, "docket", &["--workspace", "work"]).await;
     screen.call("markedAt", json!(["complete"])).await;
     let open = async |title: &str| screen.call("timeOpening", json!([title, LAST_WORD])).await.as_f64().unwrap();

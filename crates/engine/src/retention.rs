@@ -45,7 +45,8 @@ impl Engine {
 /// Logs, backups, and the databases of workspaces that nobody opens any more.
 fn sweep_files(data: &DataFolder, own: &Path, cutoff: SystemTime) {
     let is_old = |file: &PathBuf| fs::metadata(file).and_then(|it| it.modified()).is_ok_and(|at| at < cutoff);
-    let backups = ["backup", "backup-wal", backup::EXTENSION].into_iter().flat_map(|ending| files_in(&data.databases(), ending));
+    let backups =
+        ["backup", "backup-wal", backup::EXTENSION].into_iter().flat_map(|ending| files_in(&data.databases(), ending));
     for file in logbook::files(data).into_iter().chain(backups).filter(is_old) {
         fs::remove_file(file).ok();
     }

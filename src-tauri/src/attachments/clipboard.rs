@@ -13,7 +13,9 @@ const PICTURES: [&str; 2] = ["image/png", "image/jpeg"];
 pub async fn files(handle: &AppHandle) -> Vec<Incoming> {
     let (sender, found) = oneshot::channel();
     // Waiting for the clipboard runs GTK's loop, which must not happen inside one of Tauri's own events.
-    let read_soon = || drop(glib::idle_add_local_once(|| drop(sender.send(read()))));
+    let read_soon = || {
+        glib::idle_add_local_once(|| drop(sender.send(read())));
+    };
     handle.run_on_main_thread(read_soon).ok();
     found.await.unwrap_or_default()
 }

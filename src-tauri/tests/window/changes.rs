@@ -204,8 +204,7 @@ async fn the_changes_screen_outlasts_a_conversation_undoes_and_exports_what_its_
     window.sees("the German page needs the same correction").await;
     window.click("Options for In the warranty text, change two years to three.").await;
     window.click("Delete").await;
-    window.sees("Its messages are removed").await;
-    window.click("Delete").await;
+    window.sees("Deleted “In the warranty text").await;
 
     backstage(&desktop).set(PracticeSwitch::FalseSuccess, true).await.unwrap();
     window.click("Close a work order").await;

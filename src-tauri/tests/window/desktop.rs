@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use tempfile::TempDir;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 /// Only so that a test that would hang fails.
-const GIVE_UP: Duration = Duration::from_secs(60);
+pub const GIVE_UP: Duration = Duration::from_secs(60);
 
 /// WebDriver has no events, so this looks again and again.
 pub async fn eventually<T>(mut look: impl AsyncFnMut() -> Option<T>) -> Option<T> {
@@ -64,15 +64,15 @@ pub struct Desktop {
     programs: Vec<Program>,
     pub variables: Vec<(&'static str, String)>,
     home: TempDir,
-    _alone: MutexGuard<'static, ()>,
+    _turn: SemaphorePermit<'static>,
 }
 
 impl Desktop {
     pub async fn start() -> Self {
-        // Each window draws in software, and several at once would starve each other.
-        static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
-        let (_alone, home) = (ONE_AT_A_TIME.lock().await, tempfile::tempdir().unwrap());
-        let mut desktop = Self { programs: vec![], variables: vec![], home, _alone };
+        // Each window draws in software, and many at once would starve each other.
+        static TWO_AT_A_TIME: Semaphore = Semaphore::const_new(2);
+        let (_turn, home) = (TWO_AT_A_TIME.acquire().await.unwrap(), tempfile::tempdir().unwrap());
+        let mut desktop = Self { programs: vec![], variables: vec![], home, _turn };
         let path = |name: &str| desktop.path(name).display().to_string();
         desktop.variables = vec![
             ("PATH", env::var("PATH").unwrap()),

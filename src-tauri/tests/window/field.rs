@@ -99,7 +99,7 @@ async fn a_day_with_no_signal_is_worked_on_a_tablet_with_everything_in_reach() {
     is_within_reach(&window, "note").await;
     window.click("Review the note").await;
     window.click("Send 1 change").await;
-    window.find("//button[@aria-label='2 changes wait to be sent']").await;
+    window.find("//button[@aria-label='2 waiting to be sent']").await;
     window.sees("Open Today").await;
     is_within_reach(&window, "queued").await;
     assert_eq!(window.script("return document.querySelectorAll('article.card').length").await, 1);
@@ -110,7 +110,7 @@ async fn a_day_with_no_signal_is_worked_on_a_tablet_with_everything_in_reach() {
     window.click("Complete").await;
     window.sees("Stock is not adjusted.").await;
     window.click("Send 1 change").await;
-    window.click("3 changes wait to be sent").await;
+    window.click("3 waiting to be sent").await;
     window.sees("Send now").await;
     is_within_reach(&window, "outbox").await;
 

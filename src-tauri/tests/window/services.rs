@@ -132,7 +132,7 @@ async fn an_always_allowed_tool_is_marked_as_such_until_it_is_taken_back() {
     window.click("Connections").await;
     window.sees("sent without a review").await;
     window.check_screen("always-allowed-settings").await;
-    window.click("Review “Add note” again").await;
+    window.click("Review again: Add note").await;
     window.sees_no("sent without a review").await;
     window.click("Close settings").await;
 

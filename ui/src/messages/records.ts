@@ -76,6 +76,7 @@ export const records = {
     none: "No signal",
     waiting: (n: number) => `${changes(n)} ${plural(n, "waits", "wait")} to be sent`,
     waitingShort: (n: number) => `${number(n)} waiting`,
+    waitingNamed: (n: number) => `${number(n)} waiting to be sent`,
     kept: "Your message is kept here.",
     offer: "Your saved records can be read and changed without a model.",
     allRecords: (n: number) => `See all ${count(n, "saved record", "saved records")}`,

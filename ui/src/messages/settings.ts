@@ -280,7 +280,7 @@ export const settings = {
     alwaysAllowed: "Always allowed",
     allowedText: "Always allowed: sent without a review",
     review: "Review again",
-    reviewNamed: (tool: string) => `Review “${tool}” again`,
+    reviewNamed: (tool: string) => `Review again: ${tool}`,
     onlyReads: "Only reads",
     onlyReadsNamed: (tool: string) => `Only reads: ${tool}`,
     markTitle: (tool: string) => `Does “${tool}” really only read?`,

@@ -15,7 +15,7 @@
   <button
     type="button"
     class="pill-button"
-    aria-label={m.signal.waiting(waiting)}
+    aria-label={m.signal.waitingNamed(waiting)}
     onclick={() => workspace.showChanges()}
   >
     <Pill icon={noSignal ? CloudOff : Clock} tone="waiting" word={m.signal.waitingShort(waiting)} />

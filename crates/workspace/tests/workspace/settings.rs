@@ -49,7 +49,10 @@ fn every_key_is_read() {
     };
     assert_eq!((&*workspace.id, &*workspace.name, workspace.problems), ("web", "Web team", vec![]));
     assert_eq!(workspace.models, [model]);
-    assert_eq!(workspace.starters, [Starter { title: "Sites".into(), prompt: "List my sites".into(), attachment: None }]);
+    assert_eq!(
+        workspace.starters,
+        [Starter { title: "Sites".into(), prompt: "List my sites".into(), attachment: None }]
+    );
     assert_eq!(workspace.limits, Limits { steps: 5, result_characters: 2000 });
 }
 
