@@ -151,6 +151,16 @@
     margin-top: 10px;
   }
 
+  .rows > :global(article) {
+    contain: layout;
+    contain-intrinsic-height: auto 120px;
+  }
+
+  /* A stream's frames pass over messages that are out of sight. Each has been laid out before, and keeps its height. */
+  .rows[aria-busy="true"] > :global(article:not(:last-of-type, :hover, :focus-within)) {
+    content-visibility: auto;
+  }
+
   .rows > .mark {
     display: block;
     margin: 0;
