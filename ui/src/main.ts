@@ -12,6 +12,6 @@ import { beginOpening } from "./shell/opening";
 document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
 beginOpening();
 drawn().then(() => {
-  performance.mark("ready");
+  if (document.activeElement instanceof HTMLTextAreaElement) performance.mark("ready");
   return import("./shell/start");
 });

@@ -24,7 +24,7 @@ test("what is typed while Docket opens joins the stored draft", async () => {
     unsent_attachments: () => [],
   });
   document.body.innerHTML = page;
-  screen.getByRole("textbox").value = "SunVault";
+  screen.getByRole("textbox", { hidden: true }).value = "SunVault";
   const { default: WorkspaceScreen } = await import("../src/shell/WorkspaceScreen.svelte");
 
   const workspace = new Workspace(open);
