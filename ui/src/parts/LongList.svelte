@@ -19,20 +19,18 @@
 {:else}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, also from the keyboard) -->
   <!-- biome-ignore lint/a11y/noNoninteractiveTabindex: as above -->
-  <section tabindex="0" aria-label={label}>
-    <!-- biome-ignore lint/a11y/useSemanticElements: an ol cannot hold the boxes that place its rows -->
-    <div role="list">
-      <Virtualizer data={rows} getKey={key} itemProps={() => ({ role: "none" })}>
-        {#snippet children(row, index)}
-          {@render line(row, index)}
-        {/snippet}
-      </Virtualizer>
-    </div>
-  </section>
+  <!-- biome-ignore lint/a11y/useSemanticElements: an ol cannot hold the boxes that place its rows -->
+  <div role="list" tabindex="0" aria-label={label}>
+    <Virtualizer data={rows} getKey={key} itemProps={() => ({ role: "none" })}>
+      {#snippet children(row, index)}
+        {@render line(row, index)}
+      {/snippet}
+    </Virtualizer>
+  </div>
 {/if}
 
 <style>
-  section {
+  div {
     height: max(100vh - 430px, 240px);
     overflow: hidden auto;
     outline-offset: -2px;
