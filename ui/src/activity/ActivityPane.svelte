@@ -3,6 +3,7 @@
   import { m } from "../messages";
   import Feed from "../parts/Feed.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import TurnTimeline from "./TurnTimeline.svelte";
   import { type TurnCalls, toTurns } from "./timeline";
 
   const workspace = useWorkspace();
@@ -24,9 +25,7 @@
       {#snippet children(shown)}
         <div class="turns stack">
           {#each shown as turn (turn.key)}
-            {#await import("./TurnTimeline.svelte") then { default: TurnTimeline }}
-              <TurnTimeline conversation={conversation.id} {turn} titled={turns.length > 1} />
-            {/await}
+            <TurnTimeline conversation={conversation.id} {turn} titled={turns.length > 1} />
           {/each}
         </div>
       {/snippet}
