@@ -4,8 +4,12 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   plugins: [svelte(), svelteTesting()],
-  // The content security policy allows no font from a `data:` address.
-  build: { assetsInlineLimit: 0 },
+  build: {
+    // The content security policy allows no font from a `data:` address.
+    assetsInlineLimit: 0,
+    // While a stylesheet loads, WebKit measures new elements as empty, and a virtual list then stays empty for good.
+    cssCodeSplit: false,
+  },
   test: {
     environment: "jsdom",
     include: ["tests/**/*.test.ts"],
