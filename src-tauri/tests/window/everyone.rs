@@ -5,41 +5,9 @@ use fantoccini::key::Key;
 
 use crate::changes::{assert_site_holds, renamed, texts};
 use crate::field::out_of_reach;
+use crate::keyboard::{BACK, TAB, choose, practise, type_into};
 use crate::practice::practising;
 use crate::window::*;
-
-const TAB: &[Key] = &[Key::Tab];
-const BACK: &[Key] = &[Key::Shift, Key::Tab];
-
-/// Presses these keys until the focus is on a control whose name starts so, and then Enter.
-async fn choose(window: &Window, keys: &[Key], name: &str) {
-    let named = format!(
-        "[not(@disabled)][starts-with(@aria-label, \"{name}\") or .//text()[starts-with(normalize-space(), \"{name}\")]]"
-    );
-    window.find(&format!("//button{named}")).await;
-    let has_focus =
-        "return document.evaluate(arguments[0], document.activeElement, null, XPathResult.BOOLEAN_TYPE).booleanValue";
-    let arrive = async || {
-        window.press_together(keys).await;
-        let is_there = window.page.execute(has_focus, vec![json!(format!("self::button{named}"))]).await.unwrap();
-        (is_there == true).then_some(())
-    };
-    window.until(&format!("the focus on {name}"), arrive).await;
-    let is_seen = "const it = document.activeElement, { x, y, width, height } = it.getBoundingClientRect();
-        return it.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && getComputedStyle(it).outlineStyle !== 'none'";
-    window.until(&format!("a ring around {name}"), async || (window.script(is_seen).await == true).then_some(())).await;
-    window.press_together(&[Key::Enter]).await;
-}
-
-async fn practise(desktop: &Desktop) -> Window {
-    let window = Window::open(desktop, &[]).await;
-    window.sees("Try the practice workspace").await;
-    // With no window manager, nothing else gives the window the keyboard.
-    desktop.press(&["shift"]);
-    choose(&window, TAB, "Try the practice workspace").await;
-    window.find("//button[@title='Practice field work: Connected']").await;
-    window
-}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn axe_finds_faint_text_and_a_button_with_no_name() {
@@ -84,13 +52,7 @@ async fn a_table_is_exported_and_an_order_completed_from_the_keyboard() {
 
     desktop.press(&["shift"]);
     choose(&window, BACK, "Today").await;
-    window.field("What does dispatch call you?").await;
-    let in_the_box = async || {
-        window.press_together(TAB).await;
-        (window.script("return document.activeElement.matches('main input')").await == true).then_some(())
-    };
-    window.until("the focus on the name", in_the_box).await;
-    window.type_keys(&format!("North crew 2{}", Key::Enter)).await;
+    type_into(&window, TAB, "What does dispatch call you?", &format!("North crew 2{}", Key::Enter)).await;
     window.sees("5 jobs saved for work with no signal").await;
     let completed = async || {
         let dispatch = Backstage::of(&desktop.path("data/practice")).unwrap();

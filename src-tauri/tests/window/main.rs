@@ -14,6 +14,7 @@ mod field;
 mod first_day;
 mod guards;
 mod handover;
+mod keyboard;
 mod known_faults;
 mod long_work;
 mod models;
