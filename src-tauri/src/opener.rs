@@ -1,8 +1,8 @@
 //! The only place that hands anything to another program of the desktop.
 
-use std::env;
 use std::path::Path;
 
+use docket_engine::open_in_browser;
 use docket_protocol::Problem;
 use tokio::task::block_in_place;
 use url::Url;
@@ -12,13 +12,7 @@ use crate::wording;
 /// Links come from models and servers, and any other scheme could start a program or open a file.
 pub fn open_link(link: &str, schemes: &[&str]) -> Result<(), Problem> {
     let url = Url::parse(link).ok().filter(|url| schemes.contains(&url.scheme())).ok_or_else(wording::refused_link)?;
-    // The launcher is watched for a moment, to learn whether it failed.
-    let opened = block_in_place(|| match env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {
-        // `with_detached` would hand a `.cmd` file the address unquoted, and `&` would start a second command.
-        Some(browser) if cfg!(windows) => open::with_command(url.as_str(), browser).spawn().map(drop),
-        Some(browser) => open::with_detached(url.as_str(), browser),
-        None => open::that_detached(url.as_str()),
-    });
+    let opened = block_in_place(|| open_in_browser(url.as_str()));
     // Only the kind: the full error repeats the address, which may belong to a sign-in.
     opened.map_err(|error| wording::link_failed(url.scheme()).with_detail(error.kind()))
 }

@@ -3,17 +3,18 @@
 use std::error::Error;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use docket_protocol::Problem;
 use docket_workspace::Policy;
 pub use docket_workspace::is_loopback;
 use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::header::{DATE, HeaderMap, RETRY_AFTER};
 use reqwest::redirect::{self, Action, Attempt};
 use reqwest::{Client, ClientBuilder, Proxy, Request, RequestBuilder, Response, StatusCode};
 use url::Url;
 
-use crate::proxy;
+use crate::proxy::{self, Refusals};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 /// A request on a connection that the other end has dropped cannot be told from one that it ran and never answered.
@@ -31,6 +32,7 @@ pub struct Http {
     client: Client,
     policy: Arc<Policy>,
     proxy_for: Arc<ProxyFor>,
+    refusals: Arc<Refusals>,
 }
 
 #[derive(Debug)]
@@ -54,12 +56,12 @@ impl Http {
             let proxy_for = proxy_for.clone();
             builder().proxy(Proxy::custom(move |url| proxy_for(url)))
         });
-        Self { client, policy, proxy_for }
+        Self { client, policy, proxy_for, refusals: Arc::default() }
     }
 
     /// For an address that only this computer can reach, and whose answers no proxy may see.
     pub(crate) fn direct(policy: Arc<Policy>) -> Self {
-        Self { client: build(|| builder().no_proxy()), policy, proxy_for: Arc::new(|_| None) }
+        Self { client: build(|| builder().no_proxy()), policy, proxy_for: Arc::new(|_| None), refusals: Arc::default() }
     }
 
     pub fn policy(&self) -> &Arc<Policy> {
@@ -79,13 +81,16 @@ impl Http {
         self.policy.check_host(&url).map_err(SendError::Barred)?;
         let proxy = (self.proxy_for)(&url);
         proxy.iter().try_for_each(proxy::check).map_err(SendError::Barred)?;
+        self.refusals.check(&url).map_err(SendError::Barred)?;
+        let refused = |headers: &HeaderMap| SendError::Barred(self.refusals.note(proxy.as_ref(), &url, headers));
         match (self.client.execute(request).await, &proxy) {
             (Ok(response), _) if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED => {
-                Err(SendError::Barred(proxy::wants_sign_in(proxy.as_ref(), response.headers())))
+                Err(refused(response.headers()))
             }
-            (Err(error), Some(proxy)) if error.is_connect() => {
-                Err(SendError::Barred(proxy::not_connected(proxy, &url, &causes(error))))
-            }
+            (Err(error), Some(proxy)) if error.is_connect() => Err(match causes(&error.without_url()) {
+                causes if proxy::is_refused_tunnel(&causes) => refused(&HeaderMap::new()),
+                causes => SendError::Barred(proxy::not_connected(proxy, &url, &causes)),
+            }),
             (outcome, _) => outcome.map_err(SendError::Failed),
         }
     }
@@ -99,11 +104,21 @@ impl Deref for Http {
     }
 }
 
-/// Without the address, which may hold a key.
-pub(crate) fn causes(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+/// An error and all that led to it, on one line. Take the address out of it first, since that may hold a key.
+pub fn causes(error: &(dyn Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |&error| error.source());
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+/// `Retry-After` is given in seconds or as a date, which is measured by the server's own clock.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| headers.get(name)?.to_str().ok();
+    let date = |name| httpdate::parse_http_date(header(name)?).ok();
+    match header(RETRY_AFTER)?.parse::<f64>() {
+        Ok(seconds) if seconds < 0.0 || !seconds.is_finite() => None,
+        Ok(seconds) => Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        Err(_) => date(RETRY_AFTER)?.duration_since(date(DATE).unwrap_or_else(SystemTime::now)).ok(),
+    }
 }
 
 fn build(builder: impl Fn() -> ClientBuilder) -> Client {

@@ -1,13 +1,47 @@
 //! Which proxy a request goes through, and what to say when it gets no further.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use docket_protocol::{Problem, Remedy};
-use docket_workspace::{Policy, is_loopback};
+use docket_workspace::{Policy, has_user, is_loopback};
 use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{HeaderMap, PROXY_AUTHENTICATE};
-use url::{Position, Url};
+use tokio::time::Instant;
+use url::{Origin, Position, Url};
+
+use crate::tasks::held;
 
 const SCHEMES: [&str; 5] = ["Basic", "Digest", "NTLM", "Negotiate", "Kerberos"];
+/// Long enough for a directory to forget a failed sign-in, as most are set up.
+const PASSWORD_PAUSE: Duration = Duration::from_secs(30 * 60);
+
+/// Where a proxy has refused its password lately. The outbox would send an outdated one until its account is locked.
+/// They go by the destination, since a proxy may refuse an account for only some hosts.
+#[derive(Default)]
+pub struct Refusals(Mutex<HashMap<Origin, (Instant, Problem)>>);
+
+impl Refusals {
+    pub fn check(&self, url: &Url) -> Result<(), Problem> {
+        match held(&self.0).get(&url.origin()) {
+            Some((at, problem)) if at.elapsed() < PASSWORD_PAUSE => Err(problem.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes in a 407, and words it.
+    pub fn note(&self, proxy: Option<&Url>, url: &Url, headers: &HeaderMap) -> Problem {
+        let mut problem = wants_sign_in(proxy, headers);
+        if proxy.is_some_and(has_user) {
+            problem.next_step += " So that the account is not locked, Docket tries again only after half an hour, or \
+                                  when you start it again.";
+            held(&self.0).insert(url.origin(), (Instant::now(), problem.clone()));
+        }
+        problem
+    }
+}
 
 /// reqwest's own use of the system proxy would send loopback traffic there too.
 pub fn choose(policy: &Policy, system: &Matcher, url: &Url) -> Option<Url> {
@@ -49,7 +83,7 @@ pub fn check(proxy: &Url) -> Result<(), Problem> {
 }
 
 /// `proxy` is `None` for one that the network puts in the way. The headers of a refused tunnel are not to be had.
-pub fn wants_sign_in(proxy: Option<&Url>, headers: &HeaderMap) -> Problem {
+fn wants_sign_in(proxy: Option<&Url>, headers: &HeaderMap) -> Problem {
     let who = proxy.map_or("A proxy on this network".to_owned(), |proxy| format!("The proxy {}", shown(proxy)));
     let challenges = headers.get_all(PROXY_AUTHENTICATE).iter().filter_map(|value| value.to_str().ok());
     let words: Vec<&str> = challenges.flat_map(|challenge| challenge.split([' ', ','])).collect();
@@ -60,7 +94,7 @@ pub fn wants_sign_in(proxy: Option<&Url>, headers: &HeaderMap) -> Problem {
             format!("asks for a kind of sign-in that Docket cannot give, {}", offered.join(" or ")),
             "Ask your administrator to let Docket’s addresses through without a sign-in, or with Basic authentication.",
         )
-    } else if proxy.is_some_and(|proxy| !proxy.username().is_empty()) {
+    } else if proxy.is_some_and(has_user) {
         (
             "refused the user name and password".to_owned(),
             "Ask your administrator to check them, and that the proxy takes Basic authentication. Docket cannot use \
@@ -77,12 +111,15 @@ pub fn wants_sign_in(proxy: Option<&Url>, headers: &HeaderMap) -> Problem {
     Problem::setup(format!("{who} {what} (HTTP 407). Nothing was passed on."), next_step)
 }
 
-/// For a connection that was never made. The libraries tell the cases apart only in their words.
+/// The libraries tell the ways in which a connection was never made apart only in their words.
+pub fn is_refused_tunnel(causes: &str) -> bool {
+    causes.contains("proxy authorization required")
+}
+
+/// For any other connection that was never made.
 pub fn not_connected(proxy: &Url, url: &Url, causes: &str) -> Problem {
     let (through, origin) = (shown(proxy), url.origin().ascii_serialization());
-    let problem = if causes.contains("proxy authorization required") {
-        wants_sign_in(Some(proxy), &HeaderMap::new())
-    } else if causes.contains("certificate") {
+    let problem = if causes.contains("certificate") {
         Problem::setup(
             format!("This computer does not trust the certificate that came for {origin} through the proxy {through}."),
             "If the proxy inspects traffic, ask your administrator to install its root certificate on this computer. \

@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write, stderr, stdin, stdout};
 
 use async_trait::async_trait;
+use docket_engine::{named_browser, open_in_browser};
 use docket_protocol::{Consent, Host, Problem, visible};
 
 use crate::Exit;
@@ -76,11 +77,7 @@ pub async fn until_interrupted<T>(work: impl Future<Output = T>) -> Option<T> {
 
 /// Whether someone, or a script that names its own browser, is there to sign in.
 pub fn can_sign_in() -> bool {
-    is_interactive() || browser().is_some()
-}
-
-fn browser() -> Option<String> {
-    std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty())
+    is_interactive() || named_browser().is_some()
 }
 
 pub struct Terminal {
@@ -92,14 +89,8 @@ pub struct Terminal {
 impl Host for Terminal {
     fn open_browser(&self, url: &str) -> Result<(), Problem> {
         tell(&format!("Go on in your browser. If it does not open, go to:\n{url}"));
-        let opened = match browser() {
-            // `with_detached` would hand a `.cmd` file the address unquoted, and `&` would start a second command.
-            Some(browser) if cfg!(windows) => open::with_command(url, browser).spawn().map(drop),
-            Some(browser) => open::with_detached(url, browser),
-            None => open::that_detached(url),
-        };
         // A person at a terminal can still follow the address above.
-        opened.or_else(|error| match is_interactive() {
+        open_in_browser(url).or_else(|error| match is_interactive() {
             true => Ok(()),
             false => Err(Problem::setup("The browser did not open.", "Set BROWSER to its program.").with_detail(error)),
         })

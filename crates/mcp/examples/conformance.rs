@@ -68,7 +68,7 @@ fn connection(url: String, scenario: &str, context: &Value) -> ConnectionConfig 
         preset: None,
         read_only: Vec::new(),
         scrub: Vec::new(),
-        public_headers: Vec::new(),
+        not_secret: Vec::new(),
         timeout: TIME_LIMIT,
         disabled: false,
     }

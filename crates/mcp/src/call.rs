@@ -31,7 +31,7 @@ impl Failure {
 
 /// Travels with a request through the queues of `rmcp`, so that its caller can learn whether it left.
 #[derive(Clone, Default)]
-pub struct Passage {
+pub struct Ticket {
     whereabouts: Arc<Mutex<Whereabouts>>,
     pub alarm: Alarm,
 }
@@ -44,7 +44,7 @@ enum Whereabouts {
     Withdrawn,
 }
 
-impl Passage {
+impl Ticket {
     /// Whether the request may leave. It then counts as having left.
     pub fn depart(&self) -> bool {
         self.shift(Whereabouts::Here, Whereabouts::Left)
@@ -98,11 +98,11 @@ async fn exchange(
     if cancel.is_cancelled() {
         return Err(Failure::not_run(Fault::Stopped));
     }
-    let passage = Passage::default();
-    request.extensions.insert(passage.clone());
+    let ticket = Ticket::default();
+    request.extensions.insert(ticket.clone());
     if session.service().is_none() {
         // A pipe reports nothing, so the request counts as gone once it is queued.
-        passage.depart();
+        ticket.depart();
     }
     errand.begin_round();
     let queued = session.inbox.queue(&session.peer, ClientRequest::CustomRequest(request), errand).await;
@@ -112,15 +112,15 @@ async fn exchange(
         // An answer that has come wins over a cancellation, since it tells what happened.
         biased;
         answer = &mut handle.rx => Ok(answer.unwrap_or(Err(ServiceError::TransportClosed))),
-        fault = passage.alarm.raised() => Err(fault),
+        fault = ticket.alarm.raised() => Err(fault),
         () = cancel.cancelled() => Err(Fault::Stopped),
         limit = errand.time_out(limit) => Err(Fault::TimedOut(limit)),
     };
-    let withdrawn = passage.withdraw();
+    let withdrawn = ticket.withdraw();
     let fault = match ending {
         Ok(answer) => match answer.map_err(Fault::from).and_then(envelope::open_result) {
             Ok(result) => return Ok(result),
-            Err(fault) => session.explain(passage.alarm.fault().unwrap_or(fault)).await,
+            Err(fault) => session.explain(ticket.alarm.fault().unwrap_or(fault)).await,
         },
         Err(fault) => {
             timeout(NOTICE_LIMIT, handle.cancel(Some(fault.to_string()))).await.ok();

@@ -1,6 +1,7 @@
 //! Reads what a server wants of the person: from a request, or from the error with which it refused a call.
 
 use docket_auth::is_private;
+use docket_workspace::has_user;
 use serde_json::Value;
 use url::Url;
 
@@ -98,7 +99,7 @@ fn link_in(text: &str) -> &str {
 /// A user name in it could make another host pass for a known one.
 fn safe_url(text: &str) -> Result<Url, String> {
     let url = Url::parse(text).ok().filter(|_| text.len() <= MAX_URL_BYTES);
-    url.filter(|url| is_private(url) && url.username().is_empty() && url.password().is_none())
+    url.filter(|url| is_private(url) && !has_user(url))
         .ok_or_else(|| "the page is not at a plain https address".to_owned())
 }
 

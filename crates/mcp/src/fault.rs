@@ -1,9 +1,8 @@
 //! What can go wrong between Docket and a server, and what each case proves.
 
-use std::error::Error;
 use std::time::Duration;
 
-use docket_auth::{AuthError, SendError};
+use docket_auth::{AuthError, SendError, causes};
 use docket_protocol::{Problem, Remedy};
 use http::StatusCode;
 use rmcp::ServiceError;
@@ -230,13 +229,6 @@ impl From<ClientInitializeError> for Fault {
             other => Self::Unreadable(other.to_string()),
         }
     }
-}
-
-fn causes(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| (*error).source())
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(": ")
 }
 
 /// Carries the first fault past `rmcp`, which would only log it, to whoever waits.

@@ -1,12 +1,17 @@
-//! A form: its fields from a schema, and whether a reply fits them.
+//! The form that a server asks the person to fill: its fields from a schema, and whether a reply fits them.
+
+mod schema;
+mod tool;
 
 use std::collections::HashSet;
 
-use docket_protocol::{Arguments, ChoiceOption, FormField, Input};
+use docket_protocol::{Arguments, FormField, Input};
 use serde_json::{Value, json};
 
+use self::schema::{kind, list, options, plain};
+pub use self::tool::tool_fields;
+
 const MAX_FIELDS: usize = 100;
-const MAX_DEPTH: usize = 6;
 const MAX_SCHEMA_BYTES: usize = 256 * 1024;
 const FORMATS: [&str; 4] = ["email", "uri", "date", "date-time"];
 /// The largest whole number that JSON carries exactly everywhere.
@@ -37,46 +42,6 @@ pub enum Rule {
 }
 
 pub struct Bounds(pub Option<f64>, pub Option<f64>);
-
-/// The form for a tool's arguments. Unlike a server's own form it may nest, and it is the gate that checks the values.
-pub fn tool_fields(schema: &Value) -> Vec<FormField> {
-    members(schema, schema, &mut (MAX_FIELDS * 5), MAX_DEPTH)
-}
-
-/// `room` and `depth` end a schema that refers to itself.
-fn members(schema: &Value, root: &Value, room: &mut usize, depth: usize) -> Vec<FormField> {
-    let member = |(name, property): (&String, &Value)| {
-        let required = list(&schema["required"]).iter().any(|it| it == name);
-        nested(name, plain(property, root), required, root, room, depth)
-    };
-    schema["properties"].as_object().into_iter().flatten().filter_map(member).collect()
-}
-
-fn nested(
-    name: &str,
-    schema: Value,
-    required: bool,
-    root: &Value,
-    room: &mut usize,
-    depth: usize,
-) -> Option<FormField> {
-    let depth = depth.checked_sub(1)?;
-    *room = room.checked_sub(1)?;
-    if let Some(field) = Field::read(name, schema.clone(), required) {
-        return Some(field.shown);
-    }
-    let input = match kind(&schema) {
-        Some("array") => {
-            Input::List { item: nested(name, plain(&schema["items"], root), true, root, room, depth)?.input.into() }
-        }
-        Some("object") | None if schema["properties"].as_object().is_some_and(|it| !it.is_empty()) => {
-            Input::Group { fields: members(&schema, root, room, depth) }
-        }
-        Some("object") => Input::Pairs,
-        _ => Input::Text { format: None },
-    };
-    Some(shown(name, &schema, required, input))
-}
 
 fn shown(name: &str, schema: &Value, required: bool, input: Input) -> FormField {
     FormField {
@@ -190,60 +155,6 @@ impl Field {
         }
         Ok(value)
     }
-}
-
-/// Undoes two habits of schema generators: "this or null", and a reference within the form's own schema.
-fn plain(property: &Value, root: &Value) -> Value {
-    let resolved = |schema: &Value| {
-        let mut schema = Value::Object(schema.as_object().cloned().unwrap_or_default());
-        let kinds: Vec<&Value> = list(&schema["anyOf"]).iter().filter(|it| it["type"] != "null").collect();
-        if let [only] = kinds[..]
-            && only.get("const").is_none()
-        {
-            let only = only.clone();
-            inherit(&mut schema, &only);
-        }
-        if let Some(target) = schema["$ref"].as_str().and_then(|path| root.pointer(path.strip_prefix('#')?)) {
-            inherit(&mut schema, target);
-        }
-        schema
-    };
-    let mut schema = resolved(property);
-    if let Some(items) = schema.get_mut("items") {
-        *items = resolved(items);
-    }
-    schema
-}
-
-fn inherit(schema: &mut Value, from: &Value) {
-    for (key, value) in from.as_object().into_iter().flatten() {
-        if schema.get(key).is_none() {
-            schema[key] = value.clone();
-        }
-    }
-}
-
-fn kind(schema: &Value) -> Option<&str> {
-    let kind = &schema["type"];
-    kind.as_str().or_else(|| list(kind).iter().filter_map(Value::as_str).find(|kind| *kind != "null"))
-}
-
-/// From `enum`, with or without `enumNames`, or from the `const` and `title` of each `oneOf` or `anyOf`.
-fn options(schema: &Value) -> Option<Vec<ChoiceOption>> {
-    let option = |value: &Value, label: &Value| {
-        let value = value.as_str()?;
-        Some(ChoiceOption { value: value.to_owned(), label: label.as_str().unwrap_or(value).to_owned() })
-    };
-    let listed = list(&schema["enum"]).iter().enumerate().map(|(at, value)| option(value, &schema["enumNames"][at]));
-    let titled =
-        list(&schema["oneOf"]).iter().chain(list(&schema["anyOf"])).map(|it| option(&it["const"], &it["title"]));
-    let mut values = HashSet::new();
-    let options: Vec<_> = titled.chain(listed).flatten().filter(|it| values.insert(it.value.clone())).collect();
-    (!options.is_empty()).then_some(options)
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn require(holds: bool, rule: Rule) -> Result<(), Rule> {

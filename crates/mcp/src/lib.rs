@@ -16,6 +16,7 @@ mod errand;
 mod fault;
 mod follow;
 mod form;
+mod inbox;
 mod keeper;
 mod link;
 mod lists;

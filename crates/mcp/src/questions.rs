@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use url::Url;
 
-use crate::client::Inbox;
 use crate::elicitation::{MAX_QUESTIONS, Page};
 use crate::errand::Errand;
 use crate::form::Form;
+use crate::inbox::Inbox;
 use crate::link::Link;
 use crate::wording;
 

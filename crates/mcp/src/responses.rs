@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, SystemTime};
 
 use futures::StreamExt;
 use futures::stream::BoxStream;
@@ -23,14 +22,6 @@ pub fn header(response: &Response, name: &str) -> Option<String> {
 pub fn media_type(response: &Response) -> String {
     let content_type = header(response, CONTENT_TYPE.as_str()).unwrap_or_default();
     content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
-}
-
-/// Given in seconds or as a date, which is measured by the server's own clock.
-pub fn retry_after(response: &Response) -> Option<Duration> {
-    let date = |name| httpdate::parse_http_date(&header(response, name)?).ok();
-    let seconds = header(response, "retry-after")?.parse().ok();
-    let until_date = || date("retry-after")?.duration_since(date("date").unwrap_or_else(SystemTime::now)).ok();
-    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(until_date)
 }
 
 pub async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, Fault> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use docket_auth::{AzureRequest, AzureSignIn, SignIn, is_private};
 use docket_protocol::{ConnectionState, Consent, Problem};
-use docket_workspace::{Auth, OauthConfig, has_key};
+use docket_workspace::{Auth, OauthConfig, has_key, has_user, web_address};
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
@@ -52,9 +52,8 @@ impl Bearer {
 impl Service {
     pub fn new(link: &Link, url: &str, headers: &BTreeMap<String, String>, values: &Values) -> Result<Self, Problem> {
         let (wording, rules) = (link.wording(), link.target.rules);
-        let url = Url::parse(&values.fill(url)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url = url.ok_or_else(|| wording.malformed_address())?;
-        if !url.username().is_empty() || url.password().is_some() {
+        let mut url = web_address(&values.fill(url)).ok_or_else(|| wording.malformed_address())?;
+        if has_user(&url) {
             return Err(wording.password_in_address());
         }
         let tokens = tokens(link, &url, values)?.map(Arc::new);

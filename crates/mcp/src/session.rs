@@ -12,9 +12,10 @@ use rmcp::{Peer, RoleClient};
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::client::{Client, Inbox};
+use crate::client::Client;
 use crate::elicitation;
 use crate::fault::{Alarm, Fault};
+use crate::inbox::Inbox;
 use crate::link::Link;
 use crate::program::{Launch, Program};
 use crate::service::Service;

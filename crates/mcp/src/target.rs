@@ -1,24 +1,20 @@
 //! Where a connection goes and what it sends there, as far as its entry and the variables tell.
 
+mod keys;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use docket_auth::{AzureSignIn, SecretName};
-use docket_protocol::{AuthKind, Consent, Entra};
+use docket_protocol::{AuthKind, Entra};
 use docket_workspace::{
-    Auth, ConnectionConfig, OauthConfig, Preset, Reference, Transport, Variables, address_keys, expand, hide_keys,
-    preset, references,
+    Auth, ConnectionConfig, OauthConfig, Preset, Reference, Transport, Variables, expand, has_user, hide_keys, preset,
+    references,
 };
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use url::Url;
-
-use crate::log::HIDDEN;
-
-/// Enough to tell two keys apart, and too little to confirm a guess at a weak one.
-const KEY_DIGEST_CHARACTERS: usize = 8;
 
 /// A connection is made anew exactly when this changes.
 #[derive(PartialEq)]
@@ -55,9 +51,9 @@ impl Values {
     }
 
     pub fn fill(&self, template: &str) -> String {
-        fill(template, |reference| match reference {
-            Reference::Env(name) => self.variables.get(name).cloned(),
-            Reference::Secret(name) => self.secrets.get(name).map(|value| value.expose_secret().to_owned()),
+        expand(template, |reference| match reference {
+            Reference::Env(name) => self.variables.get(name).cloned().unwrap_or_default(),
+            Reference::Secret(name) => self.secrets.get(name).map_or("", |value| value.expose_secret()).to_owned(),
         })
     }
 }
@@ -92,12 +88,7 @@ impl Target {
 
     /// Every text that may hold references.
     fn templates(&self) -> Vec<&str> {
-        match &self.transport {
-            Transport::Http { url, headers } => {
-                headers.values().chain([url]).map(String::as_str).chain(self.client_secret()).collect()
-            }
-            Transport::Stdio { args, env, .. } => args.iter().chain(env.values()).map(String::as_str).collect(),
-        }
+        self.transport.templates().into_iter().chain(self.client_secret()).collect()
     }
 
     /// The settings of the sign-in, where there can be one.
@@ -187,48 +178,10 @@ impl Target {
         self.variables.keys().map(String::as_str).chain(literal).map(str::to_owned).collect()
     }
 
-    /// Everything that must not show in a log or an error.
-    pub fn private_texts(&self, values: &Values) -> Vec<String> {
-        let mut texts: Vec<String> = values.variables.values().cloned().collect();
-        texts.extend(values.secrets.values().map(|secret| secret.expose_secret().to_owned()));
-        match &self.transport {
-            Transport::Http { url, headers } => {
-                // A server that quotes a credential leaves out the scheme before it.
-                let credentials = headers.values().filter_map(|value| value.split(' ').next_back());
-                texts.extend(credentials.chain(self.client_secret()).map(|value| values.fill(value)));
-                texts.extend(address_keys(&values.fill(url)));
-                if let Ok(url) = Url::parse(&values.fill(url)) {
-                    texts.extend(url.query_pairs().filter(|(name, _)| sounds_secret(name)).map(|pair| pair.1.into()));
-                }
-            }
-            Transport::Stdio { env, .. } => {
-                texts.extend(env.iter().filter(|(name, _)| sounds_secret(name)).map(|(_, value)| values.fill(value)));
-            }
-        }
-        texts
-    }
-
-    /// Tells one set of keys and secrets from another. `None` where there are none.
-    pub fn keys_digest(&self, values: &Values, stored_key: Option<String>) -> Option<String> {
-        let (settings, url) = match &self.transport {
-            Transport::Http { url, headers } => (headers, Url::parse(&values.fill(url)).ok()),
-            Transport::Stdio { env, .. } => (env, None),
-        };
-        let is_key = |name: &str| sounds_secret(name) || name.eq_ignore_ascii_case("authorization");
-        let mut keys: Vec<String> = stored_key.into_iter().collect();
-        keys.extend(values.secrets.values().map(|secret| secret.expose_secret().to_owned()));
-        keys.extend(values.variables.iter().filter(|(name, _)| is_key(name)).map(|(_, value)| value.clone()));
-        keys.extend(settings.iter().filter(|(name, _)| is_key(name)).map(|(_, value)| values.fill(value)));
-        keys.extend(url.iter().flat_map(Url::query_pairs).filter(|(name, _)| is_key(name)).map(|pair| pair.1.into()));
-        let salt = ["account".to_owned(), self.destination()];
-        (!keys.is_empty()).then(|| digest(salt.into_iter().chain(keys))[..KEY_DIGEST_CHARACTERS].to_owned())
-    }
-
     pub fn destination(&self) -> String {
         match &self.transport {
             Transport::Http { url, .. } => {
-                let has_password =
-                    Url::parse(url).is_ok_and(|url| !url.username().is_empty() || url.password().is_some());
+                let has_password = Url::parse(url).is_ok_and(|url| has_user(&url));
                 let shown = if has_password { "" } else { url.split('?').next().unwrap_or_default() };
                 let (shown, actual) = (hide_keys(shown), self.without_secrets(url, ""));
                 if shown == actual { actual } else { format!("{shown}#{}", digest([url.clone(), actual])) }
@@ -264,38 +217,12 @@ impl Target {
         SecretName::Named { owner, name: name.to_owned() }
     }
 
-    pub fn command_consent(
-        &self,
-        connection: String,
-        command: &String,
-        args: &[String],
-        env: &BTreeMap<String, String>,
-    ) -> Consent {
-        let is_hidden = |name, value| sounds_secret(name) && references(value).is_empty();
-        let shown = env.iter().map(|(name, it)| format!("{name}={}", if is_hidden(name, it) { HIDDEN } else { it }));
-        let mut unshown: Vec<String> =
-            env.iter().filter(|(name, it)| is_hidden(name, it)).map(|it| it.1.clone()).collect();
-        unshown.extend(self.variables.values().map(|value| value.clone().unwrap_or_default()));
-        Consent::Command {
-            connection,
-            command_line: shell_words::join([command].into_iter().chain(args)),
-            environment: shown.collect(),
-            unshown: digest(unshown),
-            folder: self.folder.display().to_string(),
-        }
-    }
-
     fn without_secrets(&self, template: &str, filler: &str) -> String {
-        fill(template, |reference| match reference {
-            Reference::Env(name) => self.variables.get(name).cloned().flatten(),
-            Reference::Secret(_) => Some(filler.to_owned()),
+        expand(template, |reference| match reference {
+            Reference::Env(name) => self.variables.get(name).cloned().flatten().unwrap_or_default(),
+            Reference::Secret(_) => filler.to_owned(),
         })
     }
-}
-
-fn fill(template: &str, value: impl Fn(&Reference) -> Option<String>) -> String {
-    let Ok(text) = expand(template, |reference| Ok::<_, Infallible>(value(reference).unwrap_or_default()));
-    text
 }
 
 fn secrets_in(template: &str) -> impl Iterator<Item = String> {
@@ -307,11 +234,6 @@ fn secrets_in(template: &str) -> impl Iterator<Item = String> {
 
 fn assignments(env: &BTreeMap<String, String>) -> impl Iterator<Item = String> {
     env.iter().map(|(name, value)| format!("{name}={value}"))
-}
-
-fn sounds_secret(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    ["key", "token", "secret", "password"].iter().any(|word| name.contains(word))
 }
 
 fn digest(parts: impl IntoIterator<Item = String>) -> String {

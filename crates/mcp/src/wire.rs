@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use docket_auth::Http;
+use docket_auth::{Http, retry_after};
 use futures::StreamExt;
 use http::header::{ACCEPT, AUTHORIZATION, WWW_AUTHENTICATE};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
@@ -24,11 +24,11 @@ use secrecy::{ExposeSecret, SecretString};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::call::Passage;
+use crate::call::Ticket;
 use crate::fault::{Alarm, Fault};
 use crate::link::Link;
 use crate::log::Log;
-use crate::responses::{Events, answer_to, events, header, media_type, read, retry_after};
+use crate::responses::{Events, answer_to, events, header, media_type, read};
 use crate::service::{self, Credential, Service};
 use crate::wording::Wording;
 use crate::{MAX_MESSAGE_BYTES, elicitation};
@@ -108,7 +108,7 @@ impl Wire {
         method: Method,
         session: Option<&str>,
         protocol_headers: &Headers,
-        passage: Option<&Passage>,
+        ticket: Option<&Ticket>,
         finish: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Result<Response, Fault> {
         let attempt = async |token: Option<&SecretString>| {
@@ -117,7 +117,7 @@ impl Wire {
             if let Some(session) = session {
                 request = request.header(HEADER_SESSION_ID, session);
             }
-            if passage.is_some_and(|passage| !passage.depart()) {
+            if ticket.is_some_and(|ticket| !ticket.depart()) {
                 return Err(Fault::Stopped);
             }
             Ok(self.http.send(finish(request)).await?)
@@ -132,7 +132,7 @@ impl Wire {
         if response.status() != StatusCode::UNAUTHORIZED {
             return Ok(response);
         }
-        passage.inspect(|passage| passage.come_back());
+        ticket.inspect(|ticket| ticket.come_back());
         match bearer.tokens.after_rejection(&token).await.map_err(no_token)? {
             Some(renewed) => attempt(Some(&bearer.vouch(renewed).await?)).await,
             None => Ok(response),
@@ -161,11 +161,11 @@ impl Wire {
         session: Option<&str>,
         headers: &Headers,
     ) -> Result<StreamableHttpPostResponse, Fault> {
-        let (id, passage) = match &message {
-            JsonRpcMessage::Request(request) => (Some(&request.id), request.request.extensions().get::<Passage>()),
+        let (id, ticket) = match &message {
+            JsonRpcMessage::Request(request) => (Some(&request.id), request.request.extensions().get::<Ticket>()),
             _ => (None, None),
         };
-        let response = self.send(Method::POST, session, headers, passage, |request| request.json(&message)).await?;
+        let response = self.send(Method::POST, session, headers, ticket, |request| request.json(&message)).await?;
         if !response.status().is_success() {
             let fault = self.refusal(response, session.is_some()).await;
             // The stateless era sends its JSON-RPC errors with 400 and 404. One that asks for consent may have any status.
@@ -189,7 +189,7 @@ impl Wire {
                 Ok(StreamableHttpPostResponse::Json(answer_to(id, &body)?, new_session))
             }
             "text/event-stream" => {
-                let events = events(response, passage.map(|passage| passage.alarm.clone()))
+                let events = events(response, ticket.map(|ticket| ticket.alarm.clone()))
                     .take_until(self.closed.clone().cancelled_owned());
                 Ok(StreamableHttpPostResponse::Sse(events.boxed(), new_session))
             }
@@ -213,7 +213,7 @@ impl Wire {
     }
 
     async fn refusal(&self, response: Response, in_session: bool) -> Fault {
-        let (status, retry_after) = (response.status(), retry_after(&response));
+        let (status, retry_after) = (response.status(), retry_after(response.headers()));
         let challenges = response.headers().get_all(WWW_AUTHENTICATE).iter().filter_map(|value| value.to_str().ok());
         let challenge = Some(challenges.collect::<Vec<_>>().join(", ")).filter(|challenge| !challenge.is_empty());
         let could_sign_in = self.service.tokens.is_some() && !self.service.is_azure() && self.service.key().is_none();

@@ -1,6 +1,6 @@
 //! Gathers the tool calls of a reply. In fragments, servers leave out `index` or `id`, repeat them, or number every call 0.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::collections::HashSet;
 
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -9,6 +9,7 @@ use uuid::Uuid;
 use crate::{
     Call, MAX_TOOLS,
     error::{Failure, Fault},
+    json::as_text,
     request::is_identifier,
 };
 
@@ -18,7 +19,7 @@ pub struct Fragment<'a> {
     index: Option<u64>,
     id: Option<&'a str>,
     name: Option<&'a str>,
-    arguments: Cow<'a, str>,
+    arguments: String,
 }
 
 impl<'a> Fragment<'a> {
@@ -28,11 +29,7 @@ impl<'a> Fragment<'a> {
             index: fragment["index"].as_u64(),
             id: text(&fragment["id"]),
             name: text(&fragment["function"]["name"]),
-            arguments: match &fragment["function"]["arguments"] {
-                Value::String(text) => text.into(),
-                Value::Null => "".into(),
-                parsed => parsed.to_string().into(),
-            },
+            arguments: as_text(&fragment["function"]["arguments"]),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The ways in which asking a model fails.
 
-use std::{error::Error, iter, time::Duration};
+use std::time::Duration;
 
-use docket_auth::SendError;
+use docket_auth::{SendError, causes};
 use docket_protocol::{Problem, Remedy};
 
 use crate::quirks::Fix;
@@ -167,8 +167,7 @@ impl From<SendError> for Failure {
 impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Self {
         let error = error.without_url();
-        let causes = iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-        let causes = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+        let causes = causes(&error);
         // TLS errors arrive wrapped in I/O errors, which pass on only their words.
         let fault = if error.is_redirect() {
             Fault::WrongEndpoint

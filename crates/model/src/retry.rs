@@ -1,7 +1,8 @@
 //! Whether a failed request is sent again, and when.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
+use docket_auth::retry_after;
 use reqwest::header::HeaderMap;
 
 use crate::error::Failure;
@@ -24,13 +25,10 @@ pub fn wait_after(failure: &Failure, retries_so_far: u32) -> Option<Duration> {
 pub fn advised(failure: Failure, headers: &HeaderMap) -> Failure {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let number = |name: &str| header(name)?.parse::<f64>().ok();
-    let date = |name: &str| httpdate::parse_http_date(header(name)?).ok();
     let milliseconds = number("retry-after-ms").or_else(|| number("x-ms-retry-after-ms"));
-    let wait = milliseconds.map(|count| count / 1000.0).or_else(|| number("retry-after")).and_then(seconds);
-    // The server's own clock is the one to measure its date by.
-    let until_date = || date("retry-after")?.duration_since(date("date").unwrap_or_else(SystemTime::now)).ok();
+    let wait = milliseconds.and_then(|count| seconds(count / 1000.0)).or_else(|| retry_after(headers));
     Failure {
-        wait: wait.or_else(until_date).or(failure.wait),
+        wait: wait.or(failure.wait),
         passing: failure.passing && header("x-should-retry") != Some("false"),
         ..failure
     }

@@ -1,7 +1,7 @@
 //! The web addresses of services and models.
 
 use docket_protocol::ProviderKind;
-use url::Url;
+use url::{Host, Url};
 
 use crate::problems::Fault;
 use crate::references;
@@ -13,7 +13,7 @@ pub fn check(address: &str) -> Result<(), Fault> {
     }
     match parse(address) {
         None => Err(Fault::NotAnAddress),
-        Some(url) if !url.username().is_empty() || url.password().is_some() => Err(Fault::PasswordInAddress),
+        Some(url) if has_user(&url) => Err(Fault::PasswordInAddress),
         Some(_) => Ok(()),
     }
 }
@@ -24,8 +24,23 @@ pub fn check_endpoint(endpoint: &str) -> Result<(), Fault> {
     if names_a_host { check(&format!("https://{endpoint}")) } else { check(endpoint) }
 }
 
+/// Only an `http` or `https` address.
 pub fn parse(address: &str) -> Option<Url> {
     Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// Whether a user name or password stands before its host.
+pub fn has_user(url: &Url) -> bool {
+    !url.username().is_empty() || url.password().is_some()
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
 }
 
 pub fn origin(address: &str) -> Option<String> {

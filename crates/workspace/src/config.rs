@@ -24,8 +24,8 @@ pub struct ConnectionConfig {
     /// Patterns with `*` for the tools that the person says only read.
     pub read_only: Vec<String>,
     pub scrub: Vec<String>,
-    /// The headers whose values an export keeps.
-    pub public_headers: Vec<String>,
+    /// What an export keeps although it could be a key: headers and variables by name, arguments as they are spelt.
+    pub not_secret: Vec<String>,
     /// From the workspace's `recipes/`. They come before the preset's.
     pub recipes: Vec<docket_protocol::Recipe>,
     pub timeout: Duration,
@@ -44,7 +44,7 @@ impl ConnectionConfig {
             preset: None,
             read_only: Vec::new(),
             scrub: Vec::new(),
-            public_headers: Vec::new(),
+            not_secret: Vec::new(),
             recipes: Vec::new(),
             timeout: DEFAULT_TIMEOUT,
             disabled: false,
@@ -112,11 +112,40 @@ pub enum Transport {
 
 impl Transport {
     /// Every text that may hold references.
-    pub(crate) fn templates(&self) -> Vec<&str> {
+    pub fn templates(&self) -> Vec<&str> {
         match self {
             Self::Http { url, headers } => headers.values().chain([url]).map(String::as_str).collect(),
             Self::Stdio { args, env, .. } => env.values().chain(args).map(String::as_str).collect(),
         }
+    }
+
+    /// With each of those texts changed.
+    pub fn map_templates(&self, change: impl Fn(&str) -> String) -> Self {
+        let pairs =
+            |pairs: &BTreeMap<String, String>| pairs.iter().map(|(name, it)| (name.clone(), change(it))).collect();
+        match self {
+            Self::Http { url, headers } => Self::Http { url: change(url), headers: pairs(headers) },
+            Self::Stdio { command, args, env } => Self::Stdio {
+                command: command.clone(),
+                args: args.iter().map(|it| change(it)).collect(),
+                env: pairs(env),
+            },
+        }
+    }
+
+    /// The keys that it spells out.
+    pub fn keys(&self) -> Vec<String> {
+        let found: Vec<_> = match self {
+            Self::Http { url, headers } => {
+                let in_headers = headers.iter().map(|(name, value)| (value, keys::in_header(name, value)));
+                in_headers.chain([(url, keys::in_address(url))]).collect()
+            }
+            Self::Stdio { args, env, .. } => {
+                let in_variables = env.iter().map(|(name, value)| (value, keys::in_value(name, value)));
+                in_variables.chain(args.iter().zip(keys::in_arguments(args))).collect()
+            }
+        };
+        found.into_iter().flat_map(|(text, keys)| keys.into_iter().map(|key| text[key.place].to_owned())).collect()
     }
 }
 

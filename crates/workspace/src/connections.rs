@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use docket_protocol::{AuthKind, Entra, Problem, Profile};
-use jsonc_parser::{CollectOptions, ParseOptions};
 
 use crate::dialect::{self, SERVERS};
-use crate::file::{CONNECTIONS, File};
+use crate::file::CONNECTIONS;
 use crate::node::{Checked, Node};
 use crate::problems::{self, Entry, Fault};
 use crate::{Auth, ConnectionConfig, OauthConfig, Preset, Resource, Transport, address};
@@ -41,17 +40,10 @@ pub struct Connections {
     pub problems: Vec<Problem>,
 }
 
-/// `None` for a file with nothing but comments.
-pub fn tree(file: File, text: &str) -> Result<Option<Node>, Problem> {
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())
-        .map_err(|error| problems::broken_syntax(file, text, error.range().start, error.kind()))?;
-    Ok(parsed.value.map(|json| Node::from_json(file.name, &json)))
-}
-
 pub fn parse(text: &str) -> Result<Connections, Problem> {
     let mut connections =
         Connections { path: &[SERVERS], sound: Vec::new(), entries: Vec::new(), problems: Vec::new() };
-    let Some(root) = tree(CONNECTIONS, text)? else { return Ok(connections) };
+    let Some(root) = Node::parse_json(CONNECTIONS, text)? else { return Ok(connections) };
     let broken = |flaw| problems::broken_file(CONNECTIONS, text, flaw);
     let Some((path, servers)) = dialect::servers(&root).map_err(broken)? else {
         // Connections that stand anywhere else would go missing without a word.
@@ -111,7 +103,7 @@ fn connection(entry: &Node) -> Checked<ConnectionConfig> {
         preset: entry.optional("preset", preset)?,
         read_only: entry.optional("readOnly", Node::texts)?.unwrap_or_default(),
         scrub: entry.optional("scrub", Node::texts)?.unwrap_or_default(),
-        public_headers: entry.optional("publicHeaders", Node::texts)?.unwrap_or_default(),
+        not_secret: entry.optional("notSecret", Node::texts)?.unwrap_or_default(),
         recipes: Vec::new(),
         timeout: entry
             .optional("timeout", |node| node.number(0.01, 3600.0))?

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use docket_protocol::{Problem, RecentWorkspace, Theme};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{file, problems};
 
@@ -53,8 +52,7 @@ impl DataFolder {
 
     /// An id comes from a file that anyone may have written, so only its hash goes into the path.
     pub fn database(&self, workspace_id: &str) -> PathBuf {
-        let hash: String = Sha256::digest(workspace_id)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        self.0.join(DATABASES).join(hash + ".sqlite")
+        self.databases().join(file::digest(workspace_id) + ".sqlite")
     }
 
     /// Every workspace's database, and their backups.

@@ -1,7 +1,5 @@
 //! The connections that a preset's variable, such as `TOOLBOX_MCP_URL`, gives with no entry in `mcp.json`.
 
-use std::convert::Infallible;
-
 use docket_protocol::{AuthKind, Entra};
 
 use crate::connections::{Connections, free_name};
@@ -56,9 +54,9 @@ fn covers(transport: &Transport, variable: &str, variables: &Variables) -> bool 
     // The preset adds its query, so one address may have it and the other not.
     let place = |url: &str| address::parse(url).map(|url| (url.origin(), url.path().trim_end_matches('/').to_owned()));
     let has_address = |url: &str| {
-        let Ok(url) = expand(url, |reference| match reference {
-            Reference::Env(name) => Ok::<_, Infallible>(variables.get(name).unwrap_or_default().to_owned()),
-            Reference::Secret(_) => Ok(String::new()),
+        let url = expand(url, |reference| match reference {
+            Reference::Env(name) => variables.get(name).unwrap_or_default().to_owned(),
+            Reference::Secret(_) => String::new(),
         });
         place(&url).is_some_and(|own| Some(own) == variables.get(variable).and_then(place))
     };

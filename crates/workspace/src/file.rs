@@ -6,6 +6,7 @@ use std::path::Path;
 
 use docket_protocol::Problem;
 use encoding_rs::{Encoding, UTF_8};
+use sha2::{Digest, Sha256};
 
 use crate::problems;
 
@@ -97,6 +98,11 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Unlike `persist`, this rename also works on Windows while a reader has the old file open.
     let draft = new.into_temp_path().keep()?;
     fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Stands for a text from anywhere in a file's name.
+pub fn digest(text: &str) -> String {
+    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn with_plain_line_ends(text: &str) -> String {

@@ -8,7 +8,8 @@ pub const MASK: &str = "••••";
 
 const TELLING: [&str; 9] =
     ["key", "token", "secret", "passw", "passphrase", "credential", "cookie", "bearer", "signature"];
-const TELLING_WORDS: [&str; 9] = ["auth", "authorization", "code", "jwt", "pass", "pat", "pwd", "sas", "sig"];
+const TELLING_WORDS: [&str; 11] =
+    ["auth", "authorization", "code", "jwt", "pass", "pat", "pin", "pw", "pwd", "sas", "sig"];
 /// Such a name is about a key, and holds none.
 const HARMLESS_ENDS: [&str; 11] =
     ["file", "path", "dir", "mode", "type", "method", "url", "uri", "endpoint", "tokens", "keywords"];
@@ -88,14 +89,19 @@ pub fn in_arguments(args: &[String]) -> Vec<Vec<Key>> {
     args.iter().zip(before).map(|(argument, before)| in_argument(argument, before)).collect()
 }
 
-fn in_argument(argument: &str, before: &str) -> Vec<Key> {
+/// An argument's value, and what names it: its own part before `=`, the option `before` it, or nothing.
+pub fn named_value<'a>(argument: &'a str, before: &'a str) -> (&'a str, &'a str) {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     let is_option = before.starts_with('-') && is_name(before) && !argument.starts_with('-');
     let option = if is_option { before } else { "" };
-    let (name, value) = match argument.split_once('=') {
+    match argument.split_once('=') {
         Some((name, value)) if is_name(name) && !sounds_secret(option) && !looks_random(name) => (name, value),
         _ => (option, argument),
-    };
+    }
+}
+
+fn in_argument(argument: &str, before: &str) -> Vec<Key> {
+    let (name, value) = named_value(argument, before);
     let (keys, value) = match value.split_once(':') {
         Some((header, value)) if ["-H", "--header"].contains(&name) => (in_header(header, value), value),
         _ => (in_value(name.trim_start_matches('-'), value), value),

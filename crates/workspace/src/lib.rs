@@ -30,10 +30,11 @@ mod variables;
 mod watch;
 mod workspace;
 
+pub use address::{has_user, is_loopback, parse as web_address};
 pub use config::*;
 pub use data_folder::{DataFolder, Preferences};
 pub use masking::{address_keys, has_key, hide_keys};
-pub use policy::{Hosts, Policy, is_loopback};
+pub use policy::{Hosts, Policy};
 pub use preset::{Preset, known_services};
 pub use skills::Skill;
 pub use template::{Reference, expand, references};

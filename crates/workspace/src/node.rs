@@ -4,11 +4,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use jsonc_parser::ast;
+use docket_protocol::Problem;
 use jsonc_parser::common::Ranged;
-use toml_edit::{Item, Key, TableLike};
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use toml_edit::{Document, Item, Key, TableLike};
 
-use crate::problems::Fault;
+use crate::file::File;
+use crate::problems::{self, Fault};
 
 pub struct Node {
     /// The name it has in its parent. The items of a list go by the list's.
@@ -59,8 +61,26 @@ pub fn start(span: Option<Range<usize>>) -> usize {
     span.map_or(0, |span| span.start)
 }
 
+pub fn at_most<'a>(nodes: &'a [Node], key: &'static str, most: usize) -> Checked<&'a [Node]> {
+    nodes.get(most).map_or(Ok(nodes), |surplus| Err(surplus.flaw(Fault::TooMany(key, most))))
+}
+
 impl Node {
-    pub fn from_json(key: &str, json: &ast::Value) -> Self {
+    /// `None` for a file with nothing but comments.
+    pub fn parse_json(file: File, text: &str) -> Result<Option<Self>, Problem> {
+        let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())
+            .map_err(|error| problems::broken_syntax(file, text, error.range().start, error.kind()))?;
+        Ok(parsed.value.map(|json| Self::from_json(file.name, &json)))
+    }
+
+    pub fn parse_toml(file: File, text: &str) -> Result<Self, Problem> {
+        // The error's own display quotes the line, which may hold a key.
+        let document = Document::parse(text)
+            .map_err(|error| problems::broken_syntax(file, text, start(error.span()), error.message()))?;
+        Ok(Self::from_toml(file.name, 0, document.as_item()))
+    }
+
+    fn from_json(key: &str, json: &ast::Value) -> Self {
         let value = match json {
             ast::Value::NullKeyword(_) => Value::Absent,
             ast::Value::BooleanLit(flag) => Value::Flag(flag.value),
@@ -76,7 +96,7 @@ impl Node {
         Self { key: key.to_owned(), offset: json.start(), value }
     }
 
-    pub fn from_toml(key: &str, offset: usize, item: &Item) -> Self {
+    fn from_toml(key: &str, offset: usize, item: &Item) -> Self {
         match item {
             Item::None => Self { key: key.to_owned(), offset, value: Value::Absent },
             Item::Value(value) => Self::from_toml_value(key, offset, value),

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use docket_protocol::{Listing, Parent, Recipe, RecipeKind};
 
-use crate::node::{Checked, Node};
+use crate::address;
+use crate::node::{Checked, Node, at_most};
 use crate::problems::Fault;
 
 const KINDS: [(&str, RecipeKind); 3] =
@@ -73,9 +74,8 @@ fn check_sense(node: &Node, recipe: &Recipe) -> Checked<()> {
 pub fn link(node: &Node) -> Checked<String> {
     let text = node.text()?;
     let host = text.split_once("://").map(|(_, rest)| rest.split(['/', '?', '#']).next().unwrap_or_default());
-    let is_web = || url::Url::parse(&text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
     match host {
-        Some(host) if !host.is_empty() && !host.contains(['{', '@']) && is_web() => Ok(text),
+        Some(host) if !host.is_empty() && !host.contains(['{', '@']) && address::parse(&text).is_some() => Ok(text),
         None if !text.contains([':', '/', '{']) => Ok(text),
         _ => Err(node.flaw(Fault::NotALink)),
     }
@@ -98,11 +98,8 @@ fn parent(node: &Node) -> Checked<Parent> {
 }
 
 fn listings(list: &Node) -> Checked<Vec<Listing>> {
-    if let Some(surplus) = list.items().get(MAX_LISTINGS) {
-        return Err(surplus.flaw(Fault::TooMany("everywhere", MAX_LISTINGS)));
-    }
     let mut listings: Vec<Listing> = Vec::new();
-    for node in list.items() {
+    for node in at_most(list.items(), "everywhere", MAX_LISTINGS)? {
         node.only(&LISTING_KEYS)?;
         let listing = Listing {
             read: node.required("read", Node::text)?,

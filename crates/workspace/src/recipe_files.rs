@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use docket_protocol::{Problem, Recipe};
-use toml_edit::Document;
 
 use crate::file::{File, line_at};
-use crate::node::{Checked, Flaw, Node, start};
+use crate::node::{Checked, Flaw, Node, at_most};
 use crate::problems::{self, Fault};
 use crate::{ConnectionConfig, Preset, folder, recipe};
 
@@ -102,12 +101,10 @@ pub fn paths(root: &Path) -> Vec<PathBuf> {
 
 /// `None` for a file with nothing but comments.
 fn parse(file: File, text: &str, left_out: &mut Vec<Problem>) -> Result<Option<RecipeFile>, Problem> {
-    let document = Document::parse(text)
-        .map_err(|error| problems::broken_syntax(file, text, start(error.span()), error.message()))?;
-    if document.is_empty() {
+    let root = Node::parse_toml(file, text)?;
+    if matches!(root.members(), Ok([])) {
         return Ok(None);
     }
-    let root = Node::from_toml(file.name, 0, document.as_item());
     let (connection, entries) = outline(&root).map_err(|flaw| problems::broken_file(file, text, flaw))?;
     let link = root.optional("link", recipe::link).map_err(|flaw| problems::broken_file(file, text, flaw))?;
     let mut recipes = Vec::new();
@@ -128,8 +125,5 @@ fn outline(root: &Node) -> Checked<((usize, String), &[Node])> {
     root.only(&["connection", "link", "recipes"])?;
     let connection = root.required("connection", |node| Ok((node.offset, node.text()?)))?;
     let entries = root.get("recipes")?.map(Node::items).unwrap_or_default();
-    match entries.get(MAX_RECIPES) {
-        Some(surplus) => Err(surplus.flaw(Fault::TooMany("recipes", MAX_RECIPES))),
-        None => Ok((connection, entries)),
-    }
+    Ok((connection, at_most(entries, "recipes", MAX_RECIPES)?))
 }

@@ -1,11 +1,10 @@
 //! Reads `docket.toml`.
 
 use docket_protocol::{ModelApi, ModelForm, ModelSource, Problem, ProviderKind, Starter, StarterAttachment};
-use toml_edit::Document;
 
 use crate::connections::{check_name, entra};
 use crate::file::SETTINGS;
-use crate::node::{Checked, Node, start};
+use crate::node::{Checked, Node, at_most};
 use crate::problems::{self, Entry, Fault};
 use crate::{Limits, ModelConfig, address};
 
@@ -34,10 +33,7 @@ pub struct Settings {
 }
 
 pub fn parse(text: &str) -> Result<Settings, Problem> {
-    // The error's own display quotes the line, which may hold a key.
-    let document = Document::parse(text)
-        .map_err(|error| problems::broken_syntax(SETTINGS, text, start(error.span()), error.message()))?;
-    let root = Node::from_toml(SETTINGS.name, 0, document.as_item());
+    let root = Node::parse_toml(SETTINGS, text)?;
     settings(&root, text).map_err(|flaw| problems::broken_file(SETTINGS, text, flaw))
 }
 
@@ -79,11 +75,7 @@ fn settings(root: &Node, text: &str) -> Checked<Settings> {
 }
 
 fn entries<'a>(root: &'a Node, key: &'static str, read: fn(&Node) -> Checked<&[Node]>) -> Checked<&'a [Node]> {
-    let entries = root.optional(key, read)?.unwrap_or_default();
-    match entries.get(MAX_ENTRIES) {
-        Some(surplus) => Err(surplus.flaw(Fault::TooMany(key, MAX_ENTRIES))),
-        None => Ok(entries),
-    }
+    at_most(root.optional(key, read)?.unwrap_or_default(), key, MAX_ENTRIES)
 }
 
 fn model(node: &Node) -> Checked<ModelConfig> {

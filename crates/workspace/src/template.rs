@@ -13,15 +13,15 @@ pub fn references(template: &str) -> Vec<Reference> {
 }
 
 /// Fills in each reference once. A value is never searched for further references.
-pub fn expand<E>(template: &str, mut value: impl FnMut(&Reference) -> Result<String, E>) -> Result<String, E> {
+pub fn expand(template: &str, mut value: impl FnMut(&Reference) -> String) -> String {
     let mut expanded = String::new();
     let mut copied = 0;
     for (range, reference) in find(template) {
         expanded += &template[copied..range.start];
-        expanded += &value(&reference)?;
+        expanded += &value(&reference);
         copied = range.end;
     }
-    Ok(expanded + &template[copied..])
+    expanded + &template[copied..]
 }
 
 fn find(template: &str) -> impl Iterator<Item = (Range<usize>, Reference)> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use docket_workspace::{Policy, Variables};
+use docket_workspace::{Policy, Variables, web_address};
 use serde_json::Value;
 use url::Url;
 
@@ -79,7 +79,7 @@ fn machine_endpoint(variables: &Variables) -> Result<Url, String> {
 
 /// A workspace that somebody sent must not choose whose token is used, or have Docket call into the network.
 fn address(variables: &Variables, name: &str, text: &str) -> Result<Url, String> {
-    match Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https")) {
+    match web_address(text.trim()) {
         Some(url) if is_from_workspace(variables, name) && !is_loopback(&url) => {
             Err(format!("{name} in .env must be an address on this computer"))
         }

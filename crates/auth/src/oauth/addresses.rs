@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use docket_workspace::has_user;
 use url::{Host, Url};
 
 use super::wire::{printable, without_secrets};
@@ -26,7 +27,7 @@ pub async fn discovered(text: &str, server: &Url) -> Result<Url, AuthError> {
     if !is_private(&url) {
         return refuse("does not use https");
     }
-    if !url.username().is_empty() || url.password().is_some() {
+    if has_user(&url) {
         return refuse("holds a user name");
     }
     if url.host() != server.host() {

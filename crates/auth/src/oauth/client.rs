@@ -1,5 +1,6 @@
 //! Who Docket is to an issuer: a client that the workspace names or describes, or one that Docket registers.
 
+use docket_workspace::has_user;
 use reqwest::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -46,10 +47,8 @@ impl Client {
 
     /// A client whose id is the address of its metadata document, which the issuer fetches.
     pub fn described_at(address: &str) -> Result<Self, AuthError> {
-        let is_sound = |url: Url| {
-            let has_user = !url.username().is_empty() || url.password().is_some();
-            url.scheme() == "https" && url.path() != "/" && url.fragment().is_none() && !has_user
-        };
+        let is_sound =
+            |url: Url| url.scheme() == "https" && url.path() != "/" && url.fragment().is_none() && !has_user(&url);
         if !Url::parse(address).is_ok_and(is_sound) {
             return Err(AuthError::BadClientMetadataUrl);
         }

@@ -27,7 +27,8 @@ pub async fn send(http: &Http, request: RequestBuilder) -> Result<Answer, AuthEr
 pub async fn execute(http: &Http, mut request: Request) -> Result<Answer, AuthError> {
     request.timeout_mut().get_or_insert(TIME_LIMIT);
     let origin = request.url().origin().ascii_serialization();
-    let unreachable = |error: reqwest::Error| AuthError::Unreachable { origin: origin.clone(), reason: causes(error) };
+    let unreachable =
+        |error: reqwest::Error| AuthError::Unreachable { origin: origin.clone(), reason: causes(&error.without_url()) };
 
     let mut response = http.execute(request).await.map_err(|error| match error {
         SendError::Barred(problem) => AuthError::Barred(problem),
@@ -48,7 +49,7 @@ pub async fn execute(http: &Http, mut request: Request) -> Result<Answer, AuthEr
 }
 
 pub fn unsendable(error: reqwest::Error) -> AuthError {
-    AuthError::Unusable(causes(error))
+    AuthError::Unusable(causes(&error.without_url()))
 }
 
 /// An issuer's error. Some issuers quote what they were sent, so `sent` is blanked out.

@@ -1,7 +1,10 @@
 use std::process::Command;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use docket_auth::http_client;
+use docket_auth::{Http, SendError, http_client};
+use docket_workspace::Policy;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 
@@ -41,9 +44,45 @@ async fn a_request_after_a_pause_does_not_meet_a_connection_that_the_server_has_
     let http = http_client();
     http.post(&url).send().await.unwrap();
 
-    tokio::time::sleep(std::time::Duration::from_millis(1200)).await;
+    tokio::time::sleep(Duration::from_millis(1200)).await;
 
     assert_eq!(http.post(&url).send().await.unwrap().status(), 204);
+}
+
+#[tokio::test]
+async fn a_password_that_the_proxy_refused_is_not_sent_again_for_half_an_hour() {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (address, tries) = (listener.local_addr().unwrap(), Arc::new(Mutex::new(0)));
+    let counted = tries.clone();
+    tokio::spawn(async move {
+        loop {
+            let mut stream = BufReader::new(listener.accept().await.unwrap().0);
+            while stream.read_line(&mut String::new()).await.unwrap() > 2 {}
+            *counted.lock().unwrap() += 1;
+            stream.write_all(b"HTTP/1.1 407 No\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").await.unwrap();
+        }
+    });
+    let through = |user: &str| {
+        let proxy = Some(format!("http://{user}{address}").parse().unwrap());
+        Http::new(Policy { proxy, ..Policy::default() }.into())
+    };
+    let tries_of_three = async |http: &Http, url: &str| {
+        for _ in 0..3 {
+            let refusal = http.send(http.get(url)).await.unwrap_err();
+            assert!(matches!(&refusal, SendError::Barred(it) if it.message.contains("407")), "{refusal:?}");
+        }
+        std::mem::take(&mut *tries.lock().unwrap())
+    };
+
+    let http = through("crew:outdated@");
+    for url in ["http://cms.invalid/", "https://cms.invalid/"] {
+        assert_eq!(tries_of_three(&http, url).await, 1, "{url}");
+    }
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(30 * 60)).await;
+    tokio::time::resume();
+    assert_eq!(tries_of_three(&http, "https://cms.invalid/").await, 1);
+    assert_eq!(tries_of_three(&through(""), "https://cms.invalid/").await, 3, "there is no account to lock");
 }
 
 const THROUGH_PROXY: &str = "DOCKET_TEST_THROUGH_PROXY";

@@ -30,11 +30,11 @@ async fn the_operators_name_is_kept_and_is_not_handed_over() {
 }
 
 #[tokio::test]
-async fn only_a_header_that_is_named_as_public_keeps_its_value_and_a_repeated_key_names_its_file() {
+async fn only_a_header_that_is_listed_as_no_secret_keeps_its_value_and_a_repeated_key_names_its_file() {
     let service = cms().await;
     let cli = Cli::new(&service, []);
     let headers = json!({"X-Region": "emea", "X-Site": "north"});
-    cli.connect(json!({"cms": {"url": service.url(), "headers": headers, "publicHeaders": ["x-region"]}}));
+    cli.connect(json!({"cms": {"url": service.url(), "headers": headers, "notSecret": ["x-region"]}}));
     let exported = cli.run(&["export", "team.docket"]).await.out;
     assert!(exported.contains("X-Region=emea") && exported.contains("X-Site=${secret:X_SITE}"), "{exported}");
 

@@ -30,6 +30,17 @@ async fn the_account_of_a_key_is_stable_differs_between_keys_and_does_not_show_i
 }
 
 #[tokio::test]
+async fn a_header_that_picks_another_tenant_or_session_makes_another_account() {
+    let (service, app) = (site().start().await, Fixture::new());
+    for header in ["X-Tenant", "Cookie"] {
+        app.apply(with_headers(&service.url(), &[(header, "north")]), &[]).await;
+        let before = app.connection().account;
+        app.apply(with_headers(&service.url(), &[(header, "south")]), &[]).await;
+        assert_ne!(app.connection().account, before, "{header}");
+    }
+}
+
+#[tokio::test]
 async fn two_connections_to_one_address_are_two_sign_ins() {
     let (_issuer, service, app) = signed_in(Era::Sessions).await;
     let staging = ConnectionConfig { name: "staging".into(), ..at(&service.url()) };

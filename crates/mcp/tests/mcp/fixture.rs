@@ -164,7 +164,7 @@ pub fn entry(transport: Transport) -> ConnectionConfig {
         preset: None,
         read_only: Vec::new(),
         scrub: Vec::new(),
-        public_headers: Vec::new(),
+        not_secret: Vec::new(),
         timeout: Duration::from_secs(3600),
         disabled: false,
     }

@@ -207,6 +207,14 @@ async fn a_changed_variable_is_asked_about_again_and_a_key_is_never_shown() {
 }
 
 #[tokio::test]
+async fn a_key_in_an_argument_or_an_address_stays_out_of_the_log() {
+    let args = ["-c", r#"echo "with $1 at $DATABASE" >&2; exit 3"#, "--api-key", "k-7f3a"];
+    let app = Fixture::of(program("sh", &args, &[("DATABASE", "db://crew:hunter2@depot")])).await;
+
+    assert!(app.log().contains("with [hidden] at db://crew:[hidden]@depot"), "{}", app.log());
+}
+
+#[tokio::test]
 async fn a_secret_is_stored_and_forgotten_while_the_connection_is_off() {
     let config = |disabled| ConnectionConfig { disabled, ..program("sh", &[SERVER], &[("TOKEN", "${secret:token}")]) };
     let app = Fixture::of(config(true)).await;

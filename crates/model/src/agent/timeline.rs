@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use docket_protocol::{Passage, RemoteCall, Timestamp};
+use docket_workspace::web_address;
 use serde_json::Value;
 use url::Url;
 
@@ -137,8 +138,7 @@ fn unwrapped(tool: &str, arguments: String) -> (String, String) {
 }
 
 pub fn web_link(link: &str) -> Option<Url> {
-    let url = Url::parse(link).ok().filter(|_| link.len() <= MAX_LINK)?;
-    matches!(url.scheme(), "http" | "https").then_some(url)
+    web_address(link).filter(|_| link.len() <= MAX_LINK)
 }
 
 pub fn cut(text: &str, bytes: usize) -> String {

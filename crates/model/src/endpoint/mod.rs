@@ -6,7 +6,7 @@ use std::fmt;
 
 use docket_auth::{is_loopback, is_private};
 use docket_protocol::{ModelApi, ModelForm, Problem, ProviderKind};
-use docket_workspace::{address_keys, hide_keys};
+use docket_workspace::{address_keys, has_user, hide_keys, web_address};
 use url::{Position, Url};
 
 use crate::wording::BadForm;
@@ -130,12 +130,9 @@ fn parse(address: &str) -> Result<Url, BadForm> {
         return Err(BadForm::NoAddress);
     }
     let has_scheme = address.contains(":/");
-    let parsed = if has_scheme { Url::parse(address) } else { Url::parse(&format!("https://{address}")) };
-    let mut url = parsed.map_err(|_| BadForm::NotAnAddress)?;
-    if !matches!(url.scheme(), "http" | "https") {
-        return Err(BadForm::NotAnAddress);
-    }
-    if !url.username().is_empty() || url.password().is_some() {
+    let parsed = if has_scheme { web_address(address) } else { web_address(&format!("https://{address}")) };
+    let mut url = parsed.ok_or(BadForm::NotAnAddress)?;
+    if has_user(&url) {
         return Err(BadForm::Password);
     }
     if !has_scheme {

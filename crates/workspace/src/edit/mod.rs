@@ -2,6 +2,7 @@
 //! file that does not parse.
 
 mod connections;
+mod entry;
 mod json;
 mod models;
 

@@ -90,7 +90,7 @@ fn connection(config: &ConnectionConfig) -> Value {
         "profile": word_for(&PROFILES, config.profile),
         "readOnly": config.read_only,
         "scrub": config.scrub,
-        "publicHeaders": config.public_headers,
+        "notSecret": config.not_secret,
         "timeout": config.timeout.as_secs_f64(),
         "disabled": config.disabled.then_some(true),
     })));

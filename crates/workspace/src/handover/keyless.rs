@@ -6,6 +6,7 @@ use docket_protocol::{Entra, Problem};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
+use super::harmless;
 use super::listing::{self, FOLDERS};
 use super::problems::{self, LeftOut};
 use crate::import::secrets;
@@ -58,20 +59,21 @@ impl<'a> Keyless<'a> {
         for name in in_use.iter().filter(|name| keys::sounds_secret(name)) {
             self.known_keys.extend(self.variables.get(name).map(|key| (name.clone(), key.to_owned())));
         }
-        let public = take_public_headers(&mut config);
+        let values = named_values(&mut config.transport);
+        let vouched: Vec<_> = values.extract_if(.., |name, _| is_listed(&config.not_secret, name)).collect();
         for (name, value) in secrets::take_out(&mut config, &[], &in_use, &mut Vec::new()) {
             if keys::sounds_secret(&name) || keys::looks_random(value.expose_secret()) {
                 self.known_keys.push((name, value.expose_secret().to_owned()));
             }
         }
-        if let Transport::Http { headers, .. } = &mut config.transport {
-            headers.extend(public);
-        }
+        named_values(&mut config.transport).extend(vouched);
         ask_for_variables(&mut config);
+        let has_doubts = ask_for_doubtful(&mut config);
         let asked: BTreeSet<_> = secrets::names(&config).collect();
         if !asked.is_empty() {
             self.left_out.push(LeftOut::AskedFor(name.clone(), asked.into_iter().collect()));
         }
+        self.left_out.extend(has_doubts.then(|| LeftOut::Doubtful(name.clone())));
 
         if listing::uses_computers_sign_in(&config) {
             config.auth = Auth::Key { header: None };
@@ -144,35 +146,63 @@ impl<'a> Keyless<'a> {
     }
 }
 
-fn take_public_headers(config: &mut ConnectionConfig) -> BTreeMap<String, String> {
-    let Transport::Http { headers, .. } = &mut config.transport else { return BTreeMap::new() };
-    let is_public = |name: &str| config.public_headers.iter().any(|it| it.eq_ignore_ascii_case(name));
-    let (public, private) = std::mem::take(headers).into_iter().partition(|(name, _)| is_public(name));
-    *headers = private;
-    public
+/// The headers or the variables.
+fn named_values(transport: &mut Transport) -> &mut BTreeMap<String, String> {
+    let (Transport::Http { headers: values, .. } | Transport::Stdio { env: values, .. }) = transport;
+    values
+}
+
+fn client_secret(auth: &mut Auth) -> Option<&mut String> {
+    match auth {
+        Auth::Automatic(oauth) | Auth::Oauth(oauth) => oauth.client_secret.as_mut(),
+        Auth::Azure(_) | Auth::Key { .. } | Auth::None => None,
+    }
+}
+
+fn is_listed(not_secret: &[String], text: &str) -> bool {
+    not_secret.iter().any(|it| it.eq_ignore_ascii_case(text))
 }
 
 /// A variable would be read from the colleague's own environment, so each becomes a secret that they are asked for.
 fn ask_for_variables(config: &mut ConnectionConfig) {
-    let (texts, kept): (Vec<&mut String>, &[&str]) = match &mut config.transport {
-        Transport::Http { url, headers } => {
-            *url = ask_in(url, &[]);
-            (headers.values_mut().collect(), &[])
-        }
-        Transport::Stdio { args, env, .. } => (env.values_mut().chain(args).collect(), &FOLDERS),
-    };
-    let client_secret = match &mut config.auth {
-        Auth::Automatic(oauth) | Auth::Oauth(oauth) => oauth.client_secret.as_mut(),
-        Auth::Azure(_) | Auth::Key { .. } | Auth::None => None,
-    };
-    for (index, text) in texts.into_iter().chain(client_secret).enumerate() {
-        // The search for keys passes over a value with a reference in it, though the rest may spell one out.
-        let spelt_out = dialect::rewrite(text, |_| Some(String::new()));
-        let mut pairs = spelt_out.split([';', '&', ' ']).filter_map(|pair| pair.split_once('='));
-        let holds_key = keys::looks_random(&spelt_out) || pairs.any(|(name, it)| !keys::in_value(name, it).is_empty());
-        let is_mixed = holds_key && !references(text).is_empty();
-        *text = if is_mixed { secret(&format!("VALUE_{}", index + 1)) } else { ask_in(text, kept) };
+    let kept: &[&str] = if matches!(config.transport, Transport::Stdio { .. }) { &FOLDERS } else { &[] };
+    config.transport = config.transport.map_templates(|text| ask_in(text, kept));
+    if let Some(text) = client_secret(&mut config.auth) {
+        *text = ask_in(text, kept);
     }
+}
+
+/// Makes a secret of each value that is not known as a key, and not plainly harmless either. Says whether there was any.
+fn ask_for_doubtful(config: &mut ConnectionConfig) -> bool {
+    let (mut names, mut has_asked) = (secrets::Names::besides(secrets::names(config)), false);
+    let mut ask = |hint: &str| {
+        has_asked = true;
+        secret(&names.after(hint))
+    };
+    let is_program = matches!(config.transport, Transport::Stdio { .. });
+    for (name, value) in named_values(&mut config.transport) {
+        // A header that is still wholly spelt out is of a harmless kind.
+        let is_judged = !is_program && references(value).is_empty() || is_listed(&config.not_secret, name);
+        if !is_judged && !harmless::is_setting(name, value) {
+            *value = ask(name);
+        }
+    }
+    if let Transport::Stdio { args, env, .. } = &mut config.transport {
+        let mut before = String::new();
+        for argument in args {
+            let (option, value) = keys::named_value(argument, &before);
+            let is_vouched = is_listed(&config.not_secret, argument) || is_listed(&config.not_secret, value);
+            if !is_vouched && !harmless::is_argument(option, value, env) {
+                let asked = ask(if option.is_empty() { "argument" } else { option });
+                argument.replace_range(argument.len() - value.len().., &asked);
+            }
+            before.clone_from(argument);
+        }
+    }
+    if let Some(value) = client_secret(&mut config.auth).filter(|value| !harmless::is_setting("", value)) {
+        *value = ask("client_secret");
+    }
+    has_asked
 }
 
 fn ask_in(text: &str, kept: &[&str]) -> String {

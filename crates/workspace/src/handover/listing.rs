@@ -1,18 +1,15 @@
 //! What a file's connections and models would do, checked and then put in words for the person who accepts them.
 
 use std::collections::HashSet;
-use std::convert::Infallible;
 
 use docket_protocol::{AuthKind, Entra, Problem, visible};
-use url::Host;
 
 use super::{Files, problems};
 use crate::dialect::{self, USER_HOME, WORKSPACE_FOLDER};
 use crate::import::secrets;
-use crate::policy::is_loopback;
 use crate::{
     Auth, ConnectionConfig, ModelConfig, Policy, Preset, Reference, Transport, address, connections, expand, file,
-    references, settings,
+    is_loopback, references, settings,
 };
 
 /// The only variables that a received program may name.
@@ -108,7 +105,7 @@ fn parsed(files: &Files) -> (Vec<ModelConfig>, Vec<ConnectionConfig>) {
 
 /// `None` if a reference has a say in it.
 pub fn origin(url: &str) -> Option<String> {
-    let with = |filler: &str| address::origin(&expand(url, |_| Ok::<_, Infallible>(filler.to_owned())).ok()?);
+    let with = |filler: &str| address::origin(&expand(url, |_| filler.to_owned()));
     with("1").filter(|origin| Some(origin) == with("2").as_ref())
 }
 
@@ -131,11 +128,7 @@ fn endpoint_origin(endpoint: &str) -> Option<String> {
     if endpoint.contains(":/") {
         return address::origin(endpoint);
     }
-    let is_loopback = match address::parse(&format!("https://{endpoint}"))?.host()? {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-    };
+    let is_loopback = is_loopback(&address::parse(&format!("https://{endpoint}"))?);
     address::origin(&format!("{}://{endpoint}", if is_loopback { "http" } else { "https" }))
 }
 

@@ -3,6 +3,7 @@
 //! The file holds no secret and no path. Docket chooses the name of each file that it unpacks.
 
 mod export;
+mod harmless;
 mod keyless;
 mod listing;
 mod receive;
@@ -13,12 +14,11 @@ use std::path::Path;
 use docket_protocol::{Problem, Starter};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
 
 pub use self::export::export;
 pub use self::receive::Offer;
 use crate::connections::{MAX_NAME_CHARACTERS, check_name};
-use crate::file::{self, File};
+use crate::file::{self, File, digest};
 use crate::problems::handover as problems;
 
 pub const EXTENSION: &str = "docket";
@@ -140,8 +140,4 @@ fn lines(text: &str) -> Vec<String> {
 
 fn joined(lines: &[String]) -> String {
     lines.iter().flat_map(|line| [line.as_str(), "\n"]).collect()
-}
-
-fn digest(text: &str) -> String {
-    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -6,7 +6,6 @@ mod places;
 pub(crate) mod secrets;
 
 use std::collections::{BTreeSet, HashSet};
-use std::convert::Infallible;
 use std::path::Path;
 
 use docket_protocol::{Address, ImportFrom, ImportPreview, ImportedConnection, Problem};
@@ -72,7 +71,7 @@ fn plan(
     environment: &Variables,
 ) -> Result<(Vec<Candidate>, Vec<Problem>), Problem> {
     let source = Source::open(from, environment)?;
-    let tree = connections::tree(source.file(), &source.text).map_err(wording::of_source)?;
+    let tree = Node::parse_json(source.file(), &source.text).map_err(wording::of_source)?;
     let entries = tree.as_ref().map_or(Ok(&[][..]), entries);
     let entries =
         entries.map_err(|flaw| wording::of_source(problems::broken_file(source.file(), &source.text, flaw)))?;
@@ -134,18 +133,13 @@ fn is_named_after(name: &str, wanted: &str) -> bool {
 
 /// Where a connection leads, however its keys are given.
 fn place(config: &ConnectionConfig, variables: &Variables) -> String {
-    let (mut config, mask) = (config.clone(), || keys::MASK.to_owned());
-    let fill = |text: &mut String| {
-        let Ok(filled) = expand(text, |reference| match reference {
-            Reference::Env(name) => Ok::<_, Infallible>(variables.get(name).unwrap_or(name).to_owned()),
-            Reference::Secret(_) => Ok(mask()),
-        });
-        *text = filled;
-    };
-    match &mut config.transport {
-        Transport::Http { url, .. } => fill(url),
-        Transport::Stdio { args, .. } => args.iter_mut().for_each(fill),
-    }
+    let transport = config.transport.map_templates(|text| {
+        expand(text, |reference| match reference {
+            Reference::Env(name) => variables.get(name).unwrap_or(name).to_owned(),
+            Reference::Secret(_) => keys::MASK.to_owned(),
+        })
+    });
+    let config = ConnectionConfig { transport, ..config.clone() };
     match config.form().address {
         Address::Url { url } => url.trim_end_matches('/').to_owned(),
         Address::Command { command_line } => command_line,

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use docket_protocol::{ImportFrom, Problem};
 
 use crate::file::{File, with_plain_line_ends};
+use crate::node::Node;
 use crate::problems::import as wording;
-use crate::{Variables, connections, dialect};
+use crate::{Variables, dialect};
 
 /// Some apps keep their history in the same file.
 const MAX_KILOBYTES: usize = 8 * 1024;
@@ -69,7 +70,7 @@ impl Source {
 
     /// A broken file is offered, so that the person learns what is wrong with it.
     fn may_have_connections(&self) -> bool {
-        match connections::tree(self.file(), &self.text) {
+        match Node::parse_json(self.file(), &self.text) {
             Ok(root) => root.is_some_and(|root| match dialect::servers(&root) {
                 Ok(servers) => servers.is_some_and(|(_, servers)| !matches!(servers.members(), Ok([]))),
                 Err(_) => true,

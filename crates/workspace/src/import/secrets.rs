@@ -1,4 +1,4 @@
-//! Puts `${secret:NAME}` in place of each key that an imported entry spells out.
+//! Puts `${secret:NAME}` in place of each key that an entry spells out.
 
 use std::collections::HashSet;
 
@@ -23,7 +23,8 @@ pub fn take_out(
     in_use: &HashSet<String>,
     notes: &mut Vec<Note>,
 ) -> Vec<(String, SecretString)> {
-    let mut taken = Taken { in_use, names: names(config).collect(), next_number: 2, values: Vec::new(), notes };
+    let names = Names::besides(names(config).chain(in_use.iter().cloned()));
+    let mut taken = Taken { names, values: Vec::new(), notes };
     match &mut config.transport {
         Transport::Http { url, headers } => {
             taken.take(url, "", keys::in_address(url));
@@ -52,9 +53,7 @@ pub fn take_out(
 }
 
 struct Taken<'a> {
-    in_use: &'a HashSet<String>,
-    names: HashSet<String>,
-    next_number: usize,
+    names: Names,
     values: Vec<(String, SecretString)>,
     notes: &'a mut Vec<Note>,
 }
@@ -63,7 +62,7 @@ impl Taken<'_> {
     /// `holder` is the header or variable whose value `text` is.
     fn take(&mut self, text: &mut String, holder: &str, keys: Vec<Key>) {
         let without_keys = keys::replace(text, keys, |name, value| {
-            let name = self.free_name(name);
+            let name = self.names.after(name);
             if value.split("${").skip(1).any(dialect::is_foreign) {
                 self.notes.push(Note::AskedFor(name.clone()));
             } else {
@@ -73,7 +72,7 @@ impl Taken<'_> {
         });
         *text = dialect::rewrite(&without_keys, |inside| {
             if dialect::is_foreign(inside) {
-                let name = self.free_name(holder);
+                let name = self.names.after(holder);
                 self.notes.push(Note::AskedFor(name.clone()));
                 return Some(format!("${{secret:{name}}}"));
             }
@@ -84,12 +83,24 @@ impl Taken<'_> {
             })
         });
     }
+}
 
-    fn free_name(&mut self, hint: &str) -> String {
+/// Gives out names for secrets, each once.
+pub struct Names {
+    taken: HashSet<String>,
+    next_number: usize,
+}
+
+impl Names {
+    pub fn besides(taken: impl Iterator<Item = String>) -> Self {
+        Self { taken: taken.collect(), next_number: 2 }
+    }
+
+    pub fn after(&mut self, hint: &str) -> String {
         let words: Vec<_> = hint.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let stem = if words.is_empty() { "KEY".to_owned() } else { words.join("_").to_ascii_uppercase() };
         let mut name = stem.clone();
-        while self.in_use.contains(&name) || !self.names.insert(name.clone()) {
+        while !self.taken.insert(name.clone()) {
             name = format!("{stem}_{}", self.next_number);
             self.next_number += 1;
         }

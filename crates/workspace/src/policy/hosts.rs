@@ -4,6 +4,8 @@ use std::fmt;
 
 use url::{Host, Url};
 
+use crate::is_loopback;
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Hosts(Vec<Pattern>);
 
@@ -73,13 +75,4 @@ impl Pattern {
 /// `example.com.` is `example.com`.
 fn without_root(name: &str) -> &str {
     name.strip_suffix('.').unwrap_or(name)
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-        None => false,
-    }
 }

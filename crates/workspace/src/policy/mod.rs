@@ -12,9 +12,9 @@ use std::time::Duration;
 use docket_protocol::{Lock, Problem, Profile, ProviderKind};
 use url::{Origin, Url};
 
-pub use hosts::{Hosts, is_loopback};
+pub use hosts::Hosts;
 
-use crate::Workspace;
+use crate::{Workspace, is_loopback};
 
 /// Names a policy to try out. It counts only on a computer that has none of its own.
 const TRIAL: &str = "DOCKET_POLICY";

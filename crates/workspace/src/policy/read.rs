@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use docket_protocol::Problem;
-use toml_edit::Document;
 use url::Url;
 
 use super::hosts::Pattern;
@@ -12,7 +11,7 @@ use super::{Hosts, Policy, wording};
 use crate::address;
 use crate::connections::PROFILES;
 use crate::file::File;
-use crate::node::{Checked, Node, start};
+use crate::node::{Checked, Node};
 use crate::problems::{self, Fault};
 
 const KEYS: [&str; 10] = [
@@ -40,9 +39,7 @@ pub fn policy(path: &Path) -> Result<Policy, Problem> {
     if text.trim().is_empty() {
         return Err(wording::empty(path));
     }
-    let document = Document::parse(text.as_str())
-        .map_err(|error| problems::broken_syntax(file, &text, start(error.span()), error.message()))?;
-    let root = Node::from_toml(&name, 0, document.as_item());
+    let root = Node::parse_toml(file, &text)?;
     let rules = rules(&root).map_err(|flaw| problems::broken_file(file, &text, flaw))?;
     Ok(Policy { file: Some(path.to_owned()), ..rules })
 }

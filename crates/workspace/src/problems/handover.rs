@@ -24,6 +24,8 @@ pub enum LeftOut {
     Variables,
     #[error("For {}, the value of {}. Colleagues are asked for it.", quoted(.0), names(.1))]
     AskedFor(String, Vec<String>),
+    #[error("For {}, values that only might be keys. To keep one, list it under “notSecret” in mcp.json.", quoted(.0))]
+    Doubtful(String),
     #[error("For the model {}, any key. Colleagues enter theirs in Settings.", quoted(.0))]
     ModelKey(String),
     #[error(

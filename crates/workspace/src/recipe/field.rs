@@ -3,7 +3,7 @@
 use docket_protocol::{Action, Arguments, BriefingPlan, Conditions, Lookup, PartList, PartsPlan};
 
 use super::pairs;
-use crate::node::{Checked, Node};
+use crate::node::{Checked, Node, at_most};
 use crate::problems::Fault;
 
 const MAX_ENTRIES: usize = 10;
@@ -76,10 +76,7 @@ fn part_list(node: &Node) -> Checked<PartList> {
 }
 
 fn few<'a>(list: &'a Node, key: &'static str) -> Checked<&'a [Node]> {
-    match list.items().get(MAX_ENTRIES) {
-        Some(surplus) => Err(surplus.flaw(Fault::TooMany(key, MAX_ENTRIES))),
-        None => Ok(list.items()),
-    }
+    at_most(list.items(), key, MAX_ENTRIES)
 }
 
 fn values(node: &Node, key: &str) -> Checked<Arguments> {

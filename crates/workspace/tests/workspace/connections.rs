@@ -45,7 +45,7 @@ fn every_key_is_read_and_references_stay_unexpanded() {
         preset: Some("sitecore".into()),
         read_only: vec!["get_*".into()],
         scrub: vec!["force".into()],
-        public_headers: Vec::new(),
+        not_secret: Vec::new(),
         timeout: Duration::from_millis(1500),
         disabled: true,
     };

@@ -38,10 +38,10 @@ fn other_apps_references_are_filled_in() {
     let workspace = Workspace::load(folder.path(), &process).unwrap();
     let Transport::Stdio { command, args, .. } = &workspace.connections[0].transport else { panic!() };
     let value = |reference: &Reference| match reference {
-        Reference::Env(name) => workspace.variables.get(name).map(String::from).ok_or(()),
-        Reference::Secret(_) => Err(()),
+        Reference::Env(name) => workspace.variables.get(name).unwrap().to_owned(),
+        Reference::Secret(name) => panic!("{name} is taken for a secret"),
     };
-    let filled: Vec<_> = args.iter().map(|argument| expand(argument, value).unwrap()).collect();
+    let filled: Vec<_> = args.iter().map(|argument| expand(argument, value)).collect();
     assert_eq!(command, "./run");
     assert_eq!(filled, [workspace.root.to_str().unwrap(), "/home", "set", "set", "yes", "", "${OWN} ${name}"]);
 }

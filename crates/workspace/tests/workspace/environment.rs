@@ -1,5 +1,3 @@
-use std::convert::Infallible;
-
 use docket_protocol::{Entra, ModelSource, ProviderKind};
 use docket_workspace::{Reference, Workspace, expand, references};
 use proptest::prelude::*;
@@ -140,9 +138,8 @@ fn the_environments_model_comes_last_under_a_name_of_its_own() {
 fn only_env_and_secret_references_are_filled_in_and_only_once() {
     let template = "$5 ${HOME} ${env:A}/${secret:B} ${env:} ${env:open";
     assert_eq!(references(template), [Reference::Env("A".into()), Reference::Secret("B".into())]);
-    let expanded = expand(template, |_| Ok::<_, Infallible>("${secret:C}".to_owned()));
-    assert_eq!(expanded.unwrap(), "$5 ${HOME} ${secret:C}/${secret:C} ${env:} ${env:open");
-    assert_eq!(expand(template, |reference| Err(reference.clone())), Err(Reference::Env("A".into())));
+    let expanded = expand(template, |_| "${secret:C}".to_owned());
+    assert_eq!(expanded, "$5 ${HOME} ${secret:C}/${secret:C} ${env:} ${env:open");
 }
 
 proptest! {
@@ -150,10 +147,10 @@ proptest! {
 
     #[test]
     fn filling_each_reference_with_itself_changes_nothing(template in r"(\$\{env:|\$\{secret:|\$|\{|\}|é|A){0,12}") {
-        let same = expand(&template, |reference| Ok::<_, Infallible>(match reference {
+        let same = expand(&template, |reference| match reference {
             Reference::Env(name) => format!("${{env:{name}}}"),
             Reference::Secret(name) => format!("${{secret:{name}}}"),
-        }));
-        prop_assert_eq!(same.unwrap(), template);
+        });
+        prop_assert_eq!(same, template);
     }
 }

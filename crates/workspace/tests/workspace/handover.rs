@@ -135,18 +135,37 @@ fn a_password_from_a_connection_or_the_environment_that_is_repeated_stops_the_ex
 }
 
 #[test]
-fn an_export_shows_each_value_that_it_carries() {
+fn a_short_key_under_an_ordinary_name_stays_behind_and_the_export_shows_what_it_carries() {
     let admin = admin(json!({
         "cms": {"url": "https://cms.example/a1b2?site=7", "headers": {"X-Login": "c3d4:${secret:REST}"}},
-        "db": {"command": "db", "args": ["-p", "4711"], "env": {"LOGIN": "e5f6", "TOKEN": "hidden"}}}));
+        "db": {"command": "db", "args": ["-p", "4711", "--login=g7h8", "-uMe1", "me:mine", "db://host?x=i9"],
+            "env": {"LOGIN": "e5f6", "WORD": "swordfish", "TOKEN": "hidden"}}}));
     let expected = [
         "Service “cms”: https://cms.example/a1b2?site=7",
-        "Service “cms”: X-Login=c3d4:${secret:REST}",
-        "Service “db”: db -p 4711",
-        "Service “db”: LOGIN=e5f6",
+        "Service “cms”: X-Login=${secret:X_LOGIN}",
+        "Service “db”: db -p '${secret:P}' '--login=${secret:LOGIN_2}' '${secret:ARGUMENT}' '${secret:ARGUMENT_3}' \
+         '${secret:ARGUMENT_4}'",
+        "Service “db”: LOGIN=${secret:LOGIN}",
         "Service “db”: TOKEN=${secret:TOKEN}",
+        "Service “db”: WORD=${secret:WORD}",
     ];
-    assert_eq!(export(&admin.load(), &admin.path().join("team.docket")).unwrap().carried, expected);
+    let exported = export(&admin.load(), &admin.path().join("team.docket")).unwrap();
+    assert_eq!(exported.carried, expected);
+    assert!(exported.left_out.concat().contains("notSecret"));
+}
+
+#[test]
+fn ordinary_commands_and_what_is_listed_as_no_secret_arrive_as_they_are() {
+    let image = format!("ghcr.io/team/server@sha256:{}", "a1".repeat(32));
+    let admin = admin(json!({
+        "npx": {"command": "npx", "args": ["-y", "@team/s3-server@1.2.3", "--port", "8080", "--readOnly", "C:\\Data 2"]},
+        "uvx": {"command": "uvx", "args": ["--from", "notes-server==0.4", "server2.py", "--transport=stdio", "../docs"]},
+        "box": {"command": "docker", "args": ["run", "-i", "--rm", "-e", "SITE_URL", image, "notes:latest"],
+            "env": {"SITE_URL": "https://cms.example/api", "DEBUG": "true", "DATA": "${workspaceFolder}/data"}},
+        "own": {"command": "own", "args": ["--zone", "B2", "--floor=C3"], "env": {"KEYBOARD": "de", "REGION": "emea"},
+            "notSecret": ["B2", "C3", "KEYBOARD", "REGION"]},
+        "web": {"url": "https://cms.example", "headers": {"Accept": "text/x", "X-Auth": "ApiKey ${secret:KEY}"}}}));
+    assert_eq!(accepted(&Colleague::new().gets(&admin)).connections, admin.load().connections);
 }
 
 #[test]

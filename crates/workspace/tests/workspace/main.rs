@@ -7,7 +7,6 @@ mod environment;
 mod files;
 mod handover;
 mod import;
-mod known_faults;
 mod masking;
 mod policy;
 mod presets;
