@@ -5,17 +5,12 @@ import type { Timestamp } from "./protocol.gen";
 
 const whole = once(() => new Intl.NumberFormat());
 const shares = once(() => new Intl.NumberFormat(undefined, { style: "percent" }));
-const unit = (name: string, digits: number) =>
+const tenths = (unit: string) =>
   once(
-    () =>
-      new Intl.NumberFormat(undefined, {
-        style: "unit",
-        unit: name,
-        unitDisplay: "narrow",
-        maximumFractionDigits: digits,
-      }),
+    () => new Intl.NumberFormat(undefined, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits: 1 }),
   );
-const units = { millisecond: unit("millisecond", 0), second: unit("second", 1), minute: unit("minute", 1) };
+const seconds = tenths("second");
+const minutes = tenths("minute");
 const times = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "medium" }));
 const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" }));
 
@@ -25,9 +20,16 @@ export const time = (at: Timestamp) => times().format(at);
 export const moment = (at: Timestamp) => moments().format(at);
 
 export function duration(milliseconds: number): string {
-  if (milliseconds < 100) return units.millisecond().format(Math.max(milliseconds, 0));
-  if (milliseconds < 60_000) return units.second().format(milliseconds / 1000);
-  return units.minute().format(milliseconds / 60_000);
+  if (milliseconds < 100) return `<${seconds().format(0.1)}`;
+  return milliseconds < 60_000 ? seconds().format(milliseconds / 1000) : minutes().format(milliseconds / 60_000);
+}
+
+const INSTANT_WITH_ZONE = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
+
+/** A service's text as it is, unless it is a time written for machines. */
+export function readable(text: string): string {
+  const at = INSTANT_WITH_ZONE.test(text) ? Date.parse(text) : Number.NaN;
+  return Number.isNaN(at) ? text : moment(at);
 }
 
 /** The host that an address really leads to. One that cannot be read is given whole. */

@@ -20,6 +20,7 @@ export { default as CircleAlert } from "@lucide/svelte/icons/circle-alert";
 export { default as CircleCheck } from "@lucide/svelte/icons/circle-check";
 export { default as CirclePause } from "@lucide/svelte/icons/circle-pause";
 export { default as CircleQuestionMark } from "@lucide/svelte/icons/circle-question-mark";
+export { default as CircleX } from "@lucide/svelte/icons/circle-x";
 export { default as ClipboardCheck } from "@lucide/svelte/icons/clipboard-check";
 export { default as Clock } from "@lucide/svelte/icons/clock";
 export { default as CloudLightning } from "@lucide/svelte/icons/cloud-lightning";

@@ -46,14 +46,6 @@ test("only the lists that an answer rests on, and the tables that the model made
 
 test("the export gets every row that the filter leaves, in the order shown", async () => {
   vi.useFakeTimers();
-  vi.stubGlobal(
-    "ResizeObserver",
-    class {
-      observe() {}
-      unobserve() {}
-      disconnect() {}
-    },
-  );
   const rows = Array.from({ length: 30 }, (_, n) => [n % 2 ? `Câble ${n}` : "Tray", n === 1 ? "" : `${n}`]);
   const received = backend({
     open_table: () => table({ Name: "text", Stock: "number" }, rows),

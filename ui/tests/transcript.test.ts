@@ -1,19 +1,10 @@
 import { fireEvent, render, screen } from "@testing-library/svelte";
 import { createRawSnippet } from "svelte";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import ConversationPane from "../src/conversation/ConversationPane.svelte";
 import type { CallView, Item } from "../src/protocol.gen";
 import InWorkspace from "./InWorkspace.svelte";
 import { answer, backend, call, click, fill, later, message, problem, settle, workspaceWith, write } from "./support";
-
-vi.stubGlobal(
-  "ResizeObserver",
-  class {
-    observe() {}
-    unobserve() {}
-    disconnect() {}
-  },
-);
 
 function pane() {
   const [opened, decided] = [later<{ items: Item[]; earlier?: number }>(), later<null>()];

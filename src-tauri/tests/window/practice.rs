@@ -103,7 +103,7 @@ async fn a_citation_opens_its_passage_and_a_screenshot_is_a_picture_that_enlarge
     window.click("Close").await;
     window.click("Settings").await;
     window.click("Skills").await;
-    window.sees("procedure-lookup").await;
+    window.sees("Procedure lookup").await;
     window.check_screen("skills").await;
 }
 

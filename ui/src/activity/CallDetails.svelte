@@ -38,11 +38,9 @@
   {#await detail}
     <Busy />
   {:then { arguments: fields, scrubbed, result, raw_arguments, raw_result }}
-    <h3 class="caption">{m.activity.details}</h3>
     {#if fields.length > 0}
+      <h3 class="caption">{m.activity.details}</h3>
       <Value value={{ type: "fields", fields }} />
-    {:else}
-      <p class="quiet">{m.activity.noDetails}</p>
     {/if}
     {#if scrubbed.length > 0}
       <p class="quiet">{m.value.scrubbed(scrubbed)}</p>
@@ -84,7 +82,7 @@
     font-weight: 600;
   }
 
-  .result {
+  .result:not(:first-child) {
     margin-top: 8px;
   }
 

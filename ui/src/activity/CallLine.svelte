@@ -11,19 +11,21 @@
 
   const { conversation, call, bar }: { conversation: ConversationId; call: CallView; bar?: Bar } = $props();
   const now = clock(200);
+  /** Its summary is then the reason, which names the service. */
+  const isRefused = $derived(call.state === "refused");
 </script>
 
 <Step
   title={titleOf(call)}
   about={[
-    call.service,
     call.change?.automatic ? m.tools.alwaysAllowed : null,
     call.change?.record?.name ?? call.summary,
+    isRefused ? null : call.service,
   ]}
   progress={call.progress}
   status={callStatus(call)}
   routine={isRoutine(call)}
-  whole={call.state === "refused"}
+  whole={isRefused}
   ran={span([call], now)}
   {bar}
 >

@@ -39,8 +39,7 @@
         <span class={["word", { unseen: routine || progress }]}>{status.word}</span>
         {#if progress}
           <Meter {title} {progress} />
-        {/if}
-        {#if bar}
+        {:else if bar}
           <span class="track"><span style:--start={bar.start} style:--length={bar.length}></span></span>
         {/if}
       </span>
@@ -120,20 +119,24 @@
   }
 
   .time {
+    flex: none;
     font-variant-numeric: tabular-nums;
   }
 
   .track {
-    margin: 6px 4px 2px 0;
+    margin: 6px 0 2px;
+    padding-right: 6px;
+    border-radius: 2px;
+    background: var(--hover);
   }
 
   .track span {
     display: block;
-    width: max(var(--length) * 100%, 4px);
+    width: calc(var(--length) * 100% + 6px);
     height: 4px;
     margin-left: calc(var(--start) * 100%);
     border-radius: 2px;
     background: var(--tone);
-    opacity: 0.55;
+    opacity: 0.6;
   }
 </style>

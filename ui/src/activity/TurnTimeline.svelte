@@ -31,7 +31,7 @@
       {:else}
         <Step
           title={m.activity.times(titleOf(calls[0]), calls.length)}
-          about={[calls[0].service, calls[0].change ? null : m.activity.together]}
+          about={[calls[0].change ? null : m.activity.together, calls[0].service]}
           status={batchStatus(calls)}
           routine={calls.every(isRoutine)}
           ran={span(calls, now)}

@@ -7,7 +7,7 @@
   import { toNeeds } from "./groups";
 
   const workspace = useWorkspace();
-  const current = $derived(workspace.inChanges && !workspace.settings);
+  const current = $derived(workspace.shown === "changes");
   const count = $derived(toNeeds(workspace.pending.needing, workspace.ticks).length);
 </script>
 

@@ -7,6 +7,7 @@
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
   import { clock } from "../parts/clock";
+  import Empty from "../parts/Empty.svelte";
   import LongList from "../parts/LongList.svelte";
   import Menu from "../parts/Menu.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
@@ -26,13 +27,15 @@
   const LINES = 30;
   const FORMATS: ExportFormat[] = ["csv", "json"];
 
+  /** `text` is what the screen is filtered by as it opens. */
+  const { text = "" }: { text?: string } = $props();
   const workspace = useWorkspace();
   const { pending, ticks } = workspace;
   const history = new History();
   onMount(() => pending.listen((changes) => history.put(changes)));
 
-  let filtering = $state(workspace.changesText !== "");
-  let filter = $state({ ...NO_FILTER, text: workspace.changesText });
+  let filtering = $state(untrack(() => text) !== "");
+  let filter = $state({ ...NO_FILTER, text: untrack(() => text) });
   const filtered = $derived(isSet(filter));
   const now = clock(60_000);
   const today = $derived(midnight(now()));
@@ -176,11 +179,7 @@
     {:else if isBlank && filtered}
       <p class="empty quiet" role="status">{m.changes.noMatch}</p>
     {:else if isBlank}
-      <div class="empty">
-        <span class="badge"><HistoryIcon /></span>
-        <h2>{m.changes.emptyTitle}</h2>
-        <p class="quiet">{m.changes.emptyText}</p>
-      </div>
+      <Empty icon={HistoryIcon} title={m.changes.emptyTitle} text={m.changes.emptyText} />
     {/if}
   </div>
 </section>
@@ -217,11 +216,7 @@
   }
 
   .empty {
-    display: grid;
-    justify-items: center;
-    gap: 8px;
-    max-width: 320px;
-    margin: 18vh auto 0;
+    margin-top: 18vh;
     text-align: center;
   }
 </style>

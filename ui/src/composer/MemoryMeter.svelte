@@ -45,8 +45,8 @@
   <Popover.Root bind:open>
     <Popover.Trigger class="button plain small" aria-label={m.memory.label(share)} title={m.memory.label(share)}>
       <svg viewBox="0 0 16 16" aria-hidden="true">
-        <circle cx="8" cy="8" r="6" />
-        <circle class="used" cx="8" cy="8" r="6" pathLength="1" stroke-dasharray="{share} 1" />
+        <circle cx="8" cy="8" r="6.5" />
+        <circle class="used" cx="8" cy="8" r="2.25" pathLength="1" stroke-dasharray="{share} 1" />
       </svg>
       {#if share >= WORTH_A_WORD}
         {m.memory.short(share)}
@@ -86,12 +86,12 @@
   circle {
     fill: none;
     stroke: currentColor;
-    stroke-width: 2.5;
-    opacity: 0.25;
+    stroke-width: 7.5%;
   }
 
+  /* A slice of a pie, since an arc would pass for a spinner. */
   .used {
-    opacity: 1;
+    stroke-width: 28%;
   }
 
   .about {

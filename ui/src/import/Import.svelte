@@ -55,7 +55,7 @@
     <Busy />
   {:then names}
     <div class="field">
-      <p class="quiet">{names.length > 0 ? m.importing.apps : m.importing.noApps}</p>
+      <p class={names.length > 0 ? "label" : "quiet"}>{names.length > 0 ? m.importing.apps : m.importing.noApps}</p>
       <div class="chips">
         {#each names as name}
           <button type="button" class="button" onclick={() => look({ type: "app", name })}><ImportIcon />{name}</button>
@@ -79,6 +79,10 @@
 {/if}
 
 <style>
+  .label {
+    font-weight: 500;
+  }
+
   textarea {
     font: 12px var(--mono);
   }

@@ -39,12 +39,7 @@
     </Note>
   {/if}
   {#if text !== null}
-    {#await import("./Editor.svelte")}
-      <div class="grow"><Busy /></div>
-    {:then { default: Editor }}
-      <Editor {text} onedit={(typed) => instructions.edit(typed)} />
-    {/await}
-    <footer class="row">
+    <div class="row saving">
       <p class="row quiet grow" role="status">
         {#if !unsaved}
           <Check />{m.instructions.saved}
@@ -57,7 +52,12 @@
       <button type="button" class="button plain small" onclick={() => (browsing = true)}>
         <History />{m.instructions.versions}
       </button>
-    </footer>
+    </div>
+    {#await import("./Editor.svelte")}
+      <div class="grow"><Busy /></div>
+    {:then { default: Editor }}
+      <Editor {text} onedit={(typed) => instructions.edit(typed)} />
+    {/await}
   {/if}
 </div>
 
@@ -72,7 +72,7 @@
     flex-direction: column;
     gap: 10px;
     min-height: 0;
-    padding: 14px 18px 12px;
+    padding: 14px 18px 18px;
     overflow-y: auto;
   }
 
@@ -87,7 +87,8 @@
     background: var(--card);
   }
 
-  footer {
+  .saving {
     --icon: 14px;
+    margin-block: -4px -6px;
   }
 </style>

@@ -66,6 +66,8 @@ export const conversation = {
     title: (service: string | null, call: string) => `${service ?? "The service"} denied “${call}”`,
     text: "Nothing of it was carried out, and the turn ended here.",
     message: "Message",
+    next: "Next step",
+    nextStep: "Docket cannot overrule this. If it has to be done, pass the code on to whoever sets the service’s policy.",
     gate: "Gate",
     code: "Code",
     hint: "Override hint",
@@ -191,6 +193,7 @@ export const conversation = {
 
   /** Docket's own tools. They only prepare a review, which their own names would not say. */
   builtIn: new Map([
+    ["load_skill", "Look up how to do this"],
     ["replace_text", "Find the text to replace"],
     ["read_more", "Read more of a long text"],
     ["audit_records", "Check many records"],
@@ -267,7 +270,6 @@ export const conversation = {
     progress: (call: string) => `Progress of ${call}`,
     tally: (states: [string, number][]) => states.map(([word, n]) => `${number(n)} ${word.toLowerCase()}`).join(", "),
     details: "Request",
-    noDetails: "No details",
     result: "Result",
     raw: "Raw JSON",
     copyRaw: (part: string) => `Copy raw JSON: ${part}`,

@@ -66,6 +66,7 @@ export const settings = {
     resetAction: "Reset practice data",
     resetDone: "Done",
     version: (version: string) => `Version ${version}`,
+    privacyTitle: "Privacy",
     privacy:
       "Docket talks only to the models and services that you set up, and to its update feed. It sends no telemetry.",
     licence: "Open source under the MIT licence.",
@@ -94,7 +95,7 @@ export const settings = {
 
   models: {
     about: "The model reads your messages and what your services return, and writes the answers.",
-    none: "No model is set up yet.",
+    none: "No model yet",
     add: "Add a model",
     editTitle: (name: string) => `Edit ${name}`,
     inUse: "In use",
@@ -173,8 +174,10 @@ export const settings = {
   },
 
   skills: {
-    about: "Procedures that the model reads when a task calls for one. Each is a folder under skills in the workspace.",
-    none: "This workspace has no skills. To add one, put a SKILL.md in a folder under skills.",
+    about: "Procedures that the model reads when a task calls for one. They are in the workspace’s “skills” folder.",
+    none: "No skills yet",
+    noneText: "A skill is a procedure that the model reads when a task calls for it. Put each in skills/NAME/SKILL.md.",
+    named: inWords,
   },
 
   importing: {
@@ -185,7 +188,7 @@ export const settings = {
     paste: "Paste the text of an mcp.json",
     preview: "Preview",
     nothing: "There is no connection to import.",
-    arrive: "They arrive turned off, at Look only. Nothing runs or is sent until you turn one on.",
+    arrive: "These arrive turned off, and set to “Look only”. Nothing runs or is sent until you turn one on.",
     include: (name: string) => `Import ${name}`,
     runs: "Runs on this computer",
     program: "this program",
@@ -194,13 +197,15 @@ export const settings = {
     secrets: (names: string[], receiver: string) =>
       `The ${plural(names.length, "key", "keys")} ${lists().format(names)} would go to ${receiver}.`,
     action: (n: number) => (n === 0 ? "Import" : `Import ${count(n, "connection", "connections")}`),
-    imported: (n: number) => `Imported ${count(n, "connection", "connections")}. Turn on those that you want to use.`,
+    imported: (n: number) =>
+      `Imported ${count(n, "connection", "connections")}. ${plural(n, "Turn it on to use it.", "Turn on those that you want to use.")}`,
     done: "Done",
   },
 
   services: {
     about: "The model works in each service through its MCP server.",
-    none: "No service is connected yet.",
+    none: "No service is connected yet",
+    noneText: "Connect the service that you work in, and the model can look things up there and propose changes.",
     add: "Add a connection",
     other: "Another MCP server",
     otherText: "Any service with an MCP address, or a program on this computer.",

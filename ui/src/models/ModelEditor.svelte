@@ -131,7 +131,7 @@
       open={Boolean(start?.api_version ?? start?.api ?? start?.context) || hasOptions(start?.entra)}
     >
       {#if hasApis}
-        <Choice label={m.models.api} names={m.models.apis} bind:value={api} />
+        <div class="in-pairs"><Choice label={m.models.api} names={m.models.apis} bind:value={api} /></div>
       {/if}
       {#if isInAzure(provider)}
         <TextField label={m.models.apiVersion} hint={m.models.apiVersionHint} bind:value={apiVersion} />
@@ -170,6 +170,10 @@
 </form>
 
 <style>
+  .in-pairs {
+    --option: 40%;
+  }
+
   .test {
     margin-right: auto;
   }

@@ -55,10 +55,12 @@
 
   button {
     display: flex;
-    flex: auto;
+    /* Equally wide, as far as their names allow. */
+    flex: 1 1 var(--option, 0);
     gap: 9px;
+    min-width: fit-content;
     padding: calc((var(--target) - 20px) / 2) 12px;
-    border: 1px solid var(--line);
+    border: 1px solid var(--rim);
     border-radius: var(--radius);
     font-weight: 500;
   }

@@ -188,7 +188,7 @@
     z-index: 2;
     left: 50%;
     display: flex;
-    border: 1px solid var(--line);
+    border: 1px solid var(--rim);
     border-radius: 50%;
     background: var(--card);
     box-shadow: var(--shadow);

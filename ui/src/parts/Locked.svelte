@@ -10,6 +10,11 @@
 <style>
   p {
     --icon: 14px;
+    align-items: flex-start;
     gap: 7px;
+  }
+
+  p :global(.lucide) {
+    margin-top: 2px;
   }
 </style>

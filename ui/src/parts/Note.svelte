@@ -33,6 +33,7 @@
   }
 
   .icon {
+    display: flex;
     padding-top: 2px;
     color: var(--tone);
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { CircleCheck, X } from "../icons";
+  import { CircleCheck, CircleX } from "../icons";
   import { m } from "../messages";
   import Busy from "./Busy.svelte";
   import ProblemNote from "./ProblemNote.svelte";
@@ -22,13 +22,13 @@
           <p class="row">
             <span class="mark">
               {#if step.problem}
-                <X />
+                <CircleX />
               {:else}
                 <CircleCheck />
               {/if}
             </span>
             <span>{step.name}</span>
-            <span class="quiet grow">{step.found}</span>
+            <span class="quiet grow clip" title={step.found}>{step.found}</span>
             <span class="mark word">{step.problem ? m.test.failed : m.test.passed}</span>
           </p>
           {#if step.problem}

@@ -1,6 +1,6 @@
 <!-- Data for people who do not read JSON. With `exact`, even its white space is shown. -->
 <script lang="ts">
-  import { host } from "../format";
+  import { host, readable } from "../format";
   import { m } from "../messages";
   import type { Shown } from "../protocol.gen";
   import ExactText from "./ExactText.svelte";
@@ -17,7 +17,7 @@
     {#if exact}
       <ExactText text={value.text} />
     {:else}
-      {value.text}
+      {readable(value.text)}
     {/if}
   </div>
 {:else if value.type === "flag"}
@@ -93,7 +93,7 @@
 
   dl {
     display: grid;
-    grid-template-columns: min(var(--labels, 120px), 34%) minmax(0, 1fr);
+    grid-template-columns: min(var(--labels, 112px), 34%) minmax(0, 1fr);
     gap: 4px 12px;
   }
 
@@ -118,7 +118,7 @@
   }
 
   .nested {
-    --labels: 108px;
+    --labels: 100px;
     padding-inline-start: 11px;
     border-inline-start: 1px solid var(--line);
   }

@@ -39,5 +39,7 @@
   section > :global(img) {
     justify-self: center;
     max-width: 100%;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
   }
 </style>

@@ -5,6 +5,7 @@
   import Busy from "../parts/Busy.svelte";
   import { clock } from "../parts/clock";
   import Disclosure from "../parts/Disclosure.svelte";
+  import Empty from "../parts/Empty.svelte";
   import Note from "../parts/Note.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import Value from "../parts/Value.svelte";
@@ -12,6 +13,7 @@
   import Questions from "../questions/Questions.svelte";
   import PaneHeader from "../shell/PaneHeader.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import Column from "./Column.svelte";
   import JobNotes from "./JobNotes.svelte";
   import OperatorName from "./OperatorName.svelte";
   import RecordCard from "./RecordCard.svelte";
@@ -23,6 +25,8 @@
   const { operator } = $derived(workspace.view);
   const now = clock(60_000);
   $effect(() => records.follow());
+
+  const reveal = (note: HTMLElement) => note.scrollIntoView({ block: "center" });
 </script>
 
 {#snippet cards(jobs: Job[])}
@@ -44,104 +48,89 @@
   {/if}
 </PaneHeader>
 
-<!-- The button that opened it may have gone, and taken the focus with it. -->
-<div class="scroller" tabindex="-1" {@attach (it) => it.focus()}>
-  <div class="column stack">
-    {#if operator && operator.name === null}
-      <OperatorName {operator} onnamed={() => records.gather()} />
-    {/if}
-    {#if records.gathering.busy}
-      <Busy text={m.today.gathering} />
-    {:else if records.gathering.problem}
+<Column>
+  {#if operator && operator.name === null}
+    <OperatorName {operator} likely={records.briefed} onnamed={() => records.gather()} />
+  {/if}
+  <!-- Update can be pressed far down the day. -->
+  {#if records.gathering.busy}
+    <div {@attach reveal}><Busy text={m.today.gathering} /></div>
+  {:else if records.gathering.problem}
+    <div {@attach reveal}>
       <ProblemNote
         problem={records.gathering.problem}
         tone="waiting"
         ondismiss={() => (records.gathering.problem = null)}
       />
+    </div>
+  {/if}
+  {#if records.loading.problem}
+    <ProblemNote problem={records.loading.problem} onretry={() => records.load()} />
+  {:else if !records.list}
+    <Busy />
+  {:else if records.today}
+    {const { briefing, also } = $derived(records.today)}
+    {const later = $derived(briefing.jobs.filter((job) => job.later))}
+    <header>
+      <h2 dir="auto">{briefing.operator}</h2>
+      <p class="quiet">{m.today.saved(briefing.jobs.length)}, {asOf(briefing.at, now())}</p>
+    </header>
+    {#if operator?.name && operator.name !== briefing.operator}
+      <Note tone="waiting"><p>{m.today.isOthers(briefing.operator)}</p></Note>
+    {:else if !isSameDay(briefing.at, now())}
+      <Note tone="waiting"><p>{m.today.isOld}</p></Note>
     {/if}
-    {#if records.loading.problem}
-      <ProblemNote problem={records.loading.problem} onretry={() => records.load()} />
-    {:else if !records.list}
-      <Busy />
-    {:else if records.today}
-      {const { briefing, also } = $derived(records.today)}
-      {const later = $derived(briefing.jobs.filter((job) => job.later))}
-      <header>
-        <h2 dir="auto">{briefing.operator}</h2>
-        <p class="quiet">{m.today.saved(briefing.jobs.length)}, {asOf(briefing.at, now())}</p>
-      </header>
-      {#if operator?.name && operator.name !== briefing.operator}
-        <Note tone="waiting"><p>{m.today.isOthers(briefing.operator)}</p></Note>
-      {:else if !isSameDay(briefing.at, now())}
-        <Note tone="waiting"><p>{m.today.isOld}</p></Note>
-      {/if}
-      {#if briefing.gaps.length > 0}
-        <Note tone="wrong">
-          <p><strong>{m.today.gaps}</strong></p>
-          {#each briefing.gaps as { source, why }}
-            <p dir="auto">{source}: {why}</p>
-          {/each}
-        </Note>
-      {/if}
-      {#if briefing.shortages.length > 0}
-        <section class="card shortages">
-          <h3>{m.today.shortages}</h3>
-          <Supplies supplies={briefing.shortages} />
-          <p class="quiet">{m.today.notReserved}</p>
-        </section>
-      {/if}
-      {#if briefing.jobs.length === 0}
-        <p>{m.today.noJobs(briefing.operator)}</p>
-        <div>
-          <button type="button" class="button" onclick={() => workspace.showSettings({ section: "operator" })}>
-            {m.today.changeName}
-          </button>
-        </div>
-      {:else if later.length === briefing.jobs.length}
-        <p>{m.today.nothingDue}</p>
-      {:else}
-        <h3 class="caption">{m.today.dueNow}</h3>
-        {@render cards(briefing.jobs.filter((job) => !job.later))}
-      {/if}
-      {#if later.length > 0}
-        <h3 class="caption">{m.today.later}</h3>
-        {@render cards(later)}
-      {/if}
-      {#each also as { label, result }}
-        <Disclosure {label}>
-          {#each result as value}
-            <div><Value {value} /></div>
-          {/each}
-        </Disclosure>
-      {/each}
-    {:else if !records.gathering.busy}
-      <div class="empty">
-        <span class="badge"><CalendarCheck /></span>
-        <h2>{m.today.emptyTitle}</h2>
-        <p>{m.today.emptyText}</p>
-        {#if operator?.name}
-          <button type="button" class="button primary" onclick={() => records.gather()}>{m.today.get}</button>
-        {/if}
+    {#if briefing.gaps.length > 0}
+      <Note tone="wrong">
+        <p><strong>{m.today.gaps}</strong></p>
+        {#each briefing.gaps as { source, why }}
+          <p dir="auto">{source}: {why}</p>
+        {/each}
+      </Note>
+    {/if}
+    {#if briefing.shortages.length > 0}
+      <section class="card shortages">
+        <h3>{m.today.shortages}</h3>
+        <Supplies supplies={briefing.shortages} />
+        <p class="quiet">{m.today.notReserved}</p>
+      </section>
+    {/if}
+    {#if briefing.jobs.length === 0}
+      <p>{m.today.noJobs(briefing.operator)}</p>
+      <div>
+        <button type="button" class="button" onclick={() => workspace.showSettings({ section: "operator" })}>
+          {m.today.changeName}
+        </button>
       </div>
+    {:else if later.length === briefing.jobs.length}
+      <p>{m.today.nothingDue}</p>
+    {:else}
+      <h3 class="caption">{m.today.dueNow}</h3>
+      {@render cards(briefing.jobs.filter((job) => !job.later))}
     {/if}
-  </div>
-</div>
+    {#if later.length > 0}
+      <h3 class="caption">{m.today.later}</h3>
+      {@render cards(later)}
+    {/if}
+    {#each also as { label, result }}
+      <Disclosure {label}>
+        {#each result as value}
+          <div><Value {value} /></div>
+        {/each}
+      </Disclosure>
+    {/each}
+  {:else if !records.gathering.busy}
+    <Empty icon={CalendarCheck} title={m.today.emptyTitle} text={m.today.emptyText}>
+      {#if operator?.name}
+        <button type="button" class="button primary" onclick={() => records.gather()}>{m.today.get}</button>
+      {/if}
+    </Empty>
+  {/if}
+</Column>
 
 <Questions />
 
 <style>
-  .scroller {
-    flex: 1;
-    padding: 20px var(--gutter) 40px;
-    overflow-y: auto;
-    outline: none;
-  }
-
-  .column {
-    max-width: var(--column);
-    margin: 0 auto;
-  }
-
   header h2 {
     font-size: 20px;
     letter-spacing: -0.01em;
@@ -152,23 +141,6 @@
   }
 
   h3.caption {
-    margin-block: 6px -4px;
-  }
-
-  .empty {
-    display: grid;
-    justify-items: center;
-    gap: 8px;
-    max-width: 400px;
-    margin: 16vh auto 0;
-    text-align: center;
-  }
-
-  .empty h2 {
-    font-size: 16px;
-  }
-
-  .empty p {
-    color: var(--quiet);
+    margin-block: 4px -8px;
   }
 </style>

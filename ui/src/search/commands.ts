@@ -4,15 +4,15 @@ import { ArchiveRestore, CalendarCheck, Download, Files, History, Settings, Squa
 import { m } from "../messages";
 import type { Theme } from "../protocol.gen";
 import { backUp, restore } from "../settings/backups";
+import { sectionsOf } from "../settings/sections";
 import { app } from "../shell/app.svelte";
-import type { Section, Workspace } from "../shell/workspace.svelte";
+import type { Workspace } from "../shell/workspace.svelte";
 
 /** All that the palette can do now. */
 export function commands(workspace: Workspace): Action[] {
   const { doings, summary, view } = workspace;
   const undoable = doings.all.findLast(({ undo }) => undo);
   const own = summary && workspace.inConversation ? actionsOn(workspace, summary) : [];
-  const sections = Object.entries(m.settings.sections).filter(([section]) => section !== "policy" || view.policy);
   return [
     undoable && { icon: Undo, word: m.shelves.undoThis(undoable.text), run: () => doings.end(undoable, "undo") },
     { icon: SquarePen, word: m.sidebar.newConversation, run: () => workspace.show(null) },
@@ -20,10 +20,10 @@ export function commands(workspace: Workspace): Action[] {
     { icon: History, word: m.changes.title, run: () => workspace.showChanges() },
     { icon: Files, word: m.records.title, run: () => workspace.showRecords() },
     ...own.map((action) => ({ ...action, word: m.search.ofConversation(action.word) })),
-    ...sections.map(([section, name]) => ({
+    ...sectionsOf(view).map(([section, name]) => ({
       icon: Settings,
       word: m.search.section(name),
-      run: () => workspace.showSettings({ section: section as Section }),
+      run: () => workspace.showSettings({ section }),
     })),
     ...Object.entries(m.settings.themes).map(([theme, name]) => ({
       icon: SunMoon,

@@ -17,7 +17,7 @@
         <strong>{title}</strong>
         <span class="quiet">{text}</span>
       </span>
-      <ChevronRight />
+      <span class="row quiet"><ChevronRight /></span>
     </button>
   </li>
 {/snippet}
@@ -41,7 +41,7 @@
     padding: 12px 14px;
   }
 
-  strong {
+  .grow > * {
     display: block;
   }
 </style>

@@ -5,53 +5,38 @@
   import { Task } from "../parts/task.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
   import { backUp, restore } from "./backups";
+  import Setting from "./Setting.svelte";
 
   const workspace = useWorkspace();
   const restored = $derived(workspace.settings?.restored);
   const saving = new Task();
 </script>
 
-<section class="card stack" aria-label={m.backup.title}>
-  <div class="row">
-    <div class="grow about">
-      <h2>{m.backup.title}</h2>
-      <p class="quiet">{m.backup.text}</p>
-    </div>
-    <button type="button" class="button" onclick={restore}>{m.backup.restore}</button>
-    <button type="button" class="button" onclick={() => saving.run(() => backUp(workspace))}>
-      {saving.busy ? m.backup.backingUp : m.backup.backUp}
-    </button>
-  </div>
-  {#if saving.problem}
-    <ProblemNote problem={saving.problem} ondismiss={() => (saving.problem = null)} />
-  {/if}
-  {#if restored}
-    <div class="stack restored" role="status">
-      <strong class="row"><Check />{m.backup.restored}</strong>
-      {#if restored.held > 0}
-        <p>{m.backup.held(restored.held)}</p>
-      {/if}
-      {#if restored.unknown > 0}
-        <p>{m.backup.unknown(restored.unknown)}</p>
-      {/if}
-      <p>{m.backup.kept} <code>{restored.kept}</code></p>
-    </div>
-  {/if}
-</section>
+<Setting title={m.backup.title} text={m.backup.text}>
+  <button type="button" class="button" onclick={restore}>{m.backup.restore}</button>
+  <button type="button" class="button" onclick={() => saving.run(() => backUp(workspace))}>
+    {saving.busy ? m.backup.backingUp : m.backup.backUp}
+  </button>
+  {#snippet below()}
+    {#if saving.problem}
+      <ProblemNote problem={saving.problem} ondismiss={() => (saving.problem = null)} />
+    {/if}
+    {#if restored}
+      <div class="stack restored" role="status">
+        <strong class="row"><Check />{m.backup.restored}</strong>
+        {#if restored.held > 0}
+          <p>{m.backup.held(restored.held)}</p>
+        {/if}
+        {#if restored.unknown > 0}
+          <p>{m.backup.unknown(restored.unknown)}</p>
+        {/if}
+        <p>{m.backup.kept} <code>{restored.kept}</code></p>
+      </div>
+    {/if}
+  {/snippet}
+</Setting>
 
 <style>
-  section {
-    padding: 13px 16px;
-  }
-
-  section > .row {
-    flex-wrap: wrap;
-  }
-
-  .about {
-    flex-basis: 240px;
-  }
-
   .restored {
     --gap: 4px;
     padding: 11px 14px;

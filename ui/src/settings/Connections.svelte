@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { Plus } from "../icons";
+  import { Plug, Plus } from "../icons";
   import Import from "../import/Import.svelte";
   import { m } from "../messages";
+  import Empty from "../parts/Empty.svelte";
   import Modal from "../parts/Modal.svelte";
   import type { ConnectionForm, ConnectionView, KnownService } from "../protocol.gen";
   import ConnectionCard from "../services/ConnectionCard.svelte";
@@ -23,7 +24,11 @@
   const close = () => (editing = null);
 
   function pick(service: KnownService | null) {
-    editing = { title: service?.title ?? m.services.other, previous: null, form: newForm(service, connections) };
+    editing = {
+      title: service ? m.setup.connectTitle(service.title) : m.services.other,
+      previous: null,
+      form: newForm(service, connections),
+    };
   }
 
   function edit({ title, form }: ConnectionView) {
@@ -36,12 +41,20 @@
   }
 </script>
 
-<div class="row">
-  <p class="quiet grow">{connections.length > 0 ? m.services.about : m.services.none}</p>
+{#snippet add()}
   <button type="button" class={["button", { primary: connections.length === 0 }]} onclick={() => (editing = ADDING)}>
     <Plus />{m.services.add}
   </button>
-</div>
+{/snippet}
+
+{#if connections.length === 0}
+  <Empty icon={Plug} title={m.services.none} text={m.services.noneText} children={add} />
+{:else}
+  <div class="row">
+    <p class="quiet grow">{m.services.about}</p>
+    {@render add()}
+  </div>
+{/if}
 
 {#each connections as view (view.form.name)}
   <ConnectionCard {view} wanted={view.form.name === wanted} onedit={() => edit(view)} />

@@ -8,6 +8,7 @@
   import { app } from "../shell/app.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
   import Backup from "./Backup.svelte";
+  import Setting from "./Setting.svelte";
 
   const workspace = useWorkspace();
 
@@ -22,12 +23,7 @@
 </script>
 
 {#snippet place(folder: Folder, title: string, text: string, path: string | undefined)}
-  <li class="row">
-    <div class="grow">
-      <h2>{title}</h2>
-      <p class="quiet">{text}</p>
-      <code>{path}</code>
-    </div>
+  <Setting {title} {text} {path}>
     <button
       type="button"
       class="button"
@@ -36,45 +32,29 @@
     >
       {m.settings.show}
     </button>
-  </li>
+  </Setting>
 {/snippet}
 
-<ul class="card divided">
+<div class="card divided">
   {@render place("workspace", m.settings.workspaceFolder, m.settings.workspaceFolderText, workspace.view.folder)}
   {@render place("data", m.settings.dataFolder, m.settings.dataFolderText, app.view?.data_folder)}
+</div>
+<div class="card divided">
+  <Backup />
   {#if workspace.open.practice}
-    <li class="row">
-      <div class="grow">
-        <h2>{m.settings.practice}</h2>
-        <p class="quiet">{m.settings.practiceText}</p>
-      </div>
+    <Setting title={m.settings.practice} text={m.settings.practiceText}>
       {#if workspace.settings?.wasReset}
         <span role="status"><Pill icon={Check} tone="good" word={m.settings.resetDone} /></span>
       {/if}
       <button type="button" class="button" aria-label={m.settings.resetAction} onclick={reset}>
         {m.settings.reset}
       </button>
-    </li>
+    </Setting>
   {:else}
-    <li class="row">
-      <div class="grow">
-        <h2>{m.handover.title}</h2>
-        <p class="quiet">{m.handover.text}</p>
-      </div>
+    <Setting title={m.handover.title} text={m.handover.text}>
       <button type="button" class="button" aria-label={m.handover.exportLabel} onclick={() => app.exportWorkspace()}>
         {m.handover.export}
       </button>
-    </li>
+    </Setting>
   {/if}
-</ul>
-<Backup />
-
-<style>
-  li {
-    padding: 13px 16px;
-  }
-
-  code {
-    font-size: 12px;
-  }
-</style>
+</div>

@@ -5,6 +5,7 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { Task } from "../parts/task.svelte";
+  import Setting from "./Setting.svelte";
 
   const task = new Task();
   let report = $state("");
@@ -22,37 +23,24 @@
   }
 </script>
 
-<section class="card stack" aria-label={m.diagnostics.title}>
-  <div class="row">
-    <div class="grow">
-      <h2>{m.diagnostics.title}</h2>
-      <p class="quiet">{m.diagnostics.text}</p>
-    </div>
-    <button type="button" class="button" disabled={!report} onclick={copy}>
-      {#if copied}
-        <Check />{m.common.copied}
-      {:else}
-        <Copy />{m.diagnostics.copy}
-      {/if}
-    </button>
-  </div>
-  {#if task.problem}
-    <ProblemNote problem={task.problem} inSettings />
-  {/if}
-  <Disclosure label={m.diagnostics.show}><pre>{report}</pre></Disclosure>
-</section>
+<Setting title={m.diagnostics.title} text={m.diagnostics.text}>
+  <button type="button" class="button" disabled={!report} onclick={copy}>
+    {#if copied}
+      <Check />{m.common.copied}
+    {:else}
+      <Copy />{m.diagnostics.copy}
+    {/if}
+  </button>
+  {#snippet below()}
+    {#if task.problem}
+      <ProblemNote problem={task.problem} inSettings />
+    {/if}
+    <Disclosure label={m.diagnostics.show}><pre class="raw">{report}</pre></Disclosure>
+  {/snippet}
+</Setting>
 
 <style>
-  section {
-    gap: 6px;
-    padding: 13px 16px;
-  }
-
   pre {
-    margin: 0;
-    font-size: 12px;
-    white-space: pre-wrap;
-    overflow-wrap: anywhere;
-    user-select: text;
+    max-height: none;
   }
 </style>

@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { Plus } from "../icons";
+  import { Bot, Plus } from "../icons";
   import { m } from "../messages";
   import ModelCard from "../models/ModelCard.svelte";
   import ModelEditor from "../models/ModelEditor.svelte";
+  import Empty from "../parts/Empty.svelte";
   import Modal from "../parts/Modal.svelte";
   import type { ModelView } from "../protocol.gen";
   import { useWorkspace } from "../shell/workspace.svelte";
@@ -21,14 +22,19 @@
   }
 </script>
 
-<div class="row">
-  <p class="quiet grow">{models.length > 0 ? m.models.about : m.models.none}</p>
+{#snippet add()}
   <button type="button" class={["button", { primary: models.length === 0 }]} onclick={() => (editing = {})}>
     <Plus />{m.models.add}
   </button>
-</div>
+{/snippet}
 
-{#if models.length > 0}
+{#if models.length === 0}
+  <Empty icon={Bot} title={m.models.none} text={m.models.about} children={add} />
+{:else}
+  <div class="row">
+    <p class="quiet grow">{m.models.about}</p>
+    {@render add()}
+  </div>
   <ul class="card divided">
     {#each models as model (model.name)}
       <ModelCard {model} active={model.name === active_model} onedit={() => (editing = { previous: model })} />

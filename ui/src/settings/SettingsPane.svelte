@@ -9,23 +9,18 @@
   import OperatorName from "../records/OperatorName.svelte";
   import { app } from "../shell/app.svelte";
   import PaneHeader from "../shell/PaneHeader.svelte";
-  import { type Section, type SettingsPlace, useWorkspace } from "../shell/workspace.svelte";
+  import { type SettingsPlace, useWorkspace } from "../shell/workspace.svelte";
   import About from "./About.svelte";
   import Connections from "./Connections.svelte";
   import Data from "./Data.svelte";
-  import Diagnostics from "./Diagnostics.svelte";
   import Models from "./Models.svelte";
   import Policy from "./Policy.svelte";
   import Skills from "./Skills.svelte";
+  import { type Section, sectionsOf } from "./sections";
 
   const { place }: { place: SettingsPlace } = $props();
   const workspace = useWorkspace();
   const { policy, operator } = $derived(workspace.view);
-  const sections = $derived(
-    Object.entries(m.settings.sections).filter(
-      ([value]) => (value !== "policy" || policy) && (value !== "operator" || operator),
-    ),
-  );
 </script>
 
 <PaneHeader title={m.settings.title}>
@@ -35,7 +30,7 @@
 <div class="settings">
   <Tabs.Root bind:value={() => place.section, (section) => workspace.showSettings({ section: section as Section })}>
     <Tabs.List class="tabs" aria-label={m.settings.title}>
-      {#each sections as [value, name] (value)}
+      {#each sectionsOf(workspace.view) as [value, name] (value)}
         <Tabs.Trigger {value}>{name}</Tabs.Trigger>
       {/each}
     </Tabs.List>
@@ -60,7 +55,6 @@
         <Policy {policy} />
       {:else}
         <About />
-        <Diagnostics />
       {/if}
     </Tabs.Content>
   </Tabs.Root>

@@ -1,32 +1,31 @@
 <script lang="ts">
   import { shell } from "../backend";
+  import { ScrollText } from "../icons";
   import { m } from "../messages";
+  import Empty from "../parts/Empty.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import Setting from "./Setting.svelte";
 
   const workspace = useWorkspace();
   const { skills } = $derived(workspace.view);
 </script>
 
-<div class="row">
-  <p class="quiet grow">{skills.length > 0 ? m.skills.about : m.skills.none}</p>
+{#snippet showFolder()}
   <button type="button" class="button" onclick={() => shell("show_folder", { folder: "workspace" })}>
     {m.problem.workspaceFolder}
   </button>
-</div>
+{/snippet}
 
-{#if skills.length > 0}
-  <ul class="card divided">
+{#if skills.length === 0}
+  <Empty icon={ScrollText} title={m.skills.none} text={m.skills.noneText} children={showFolder} />
+{:else}
+  <div class="row">
+    <p class="quiet grow">{m.skills.about}</p>
+    {@render showFolder()}
+  </div>
+  <div class="card divided">
     {#each skills as { name, description }}
-      <li>
-        <h2>{name}</h2>
-        <p class="quiet" dir="auto">{description}</p>
-      </li>
+      <Setting title={m.skills.named(name)} text={description} />
     {/each}
-  </ul>
+  </div>
 {/if}
-
-<style>
-  li {
-    padding: 13px 16px;
-  }
-</style>

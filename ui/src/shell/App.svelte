@@ -42,6 +42,7 @@
 {:else}
   <main>
     {#if app.workspace?.loading.problem}
+      <h1>{m.start.notOpened}</h1>
       <ProblemNote problem={app.workspace.loading.problem} onretry={() => app.workspace?.load()} inSettings />
     {:else}
       <Busy text={m.start.opening} />
@@ -63,7 +64,12 @@
   main {
     display: grid;
     place-content: center;
+    gap: 12px;
     height: 100%;
-    padding: 24px;
+    padding: 24px max(24px, 50vw - 320px);
+  }
+
+  h1 {
+    font-size: 20px;
   }
 </style>

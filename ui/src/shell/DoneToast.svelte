@@ -3,6 +3,7 @@
   import { m } from "../messages";
   import IconButton from "../parts/IconButton.svelte";
   import type { Doings, Done } from "./doings.svelte";
+  import Toast from "./Toast.svelte";
 
   const SHOWN_FOR = 12_000;
 
@@ -17,25 +18,15 @@
   });
 </script>
 
-<div
-  class="card row"
-  role="status"
+<Toast
+  text={done.text}
   onpointerenter={() => (pointedAt = true)}
   onpointerleave={() => (pointedAt = false)}
   onfocusin={() => (focused = true)}
   onfocusout={() => (focused = false)}
 >
-  <span class="grow">{done.text}</span>
   {#if done.undo}
-    <button type="button" class="button" onclick={() => doings.end(done, "undo")}>{m.shelves.undo}</button>
+    <button type="button" class="button small" onclick={() => doings.end(done, "undo")}>{m.shelves.undo}</button>
   {/if}
   <IconButton icon={X} label={m.common.dismiss} onclick={() => doings.end(done, "expire")} />
-</div>
-
-<style>
-  div {
-    padding-block: 8px;
-    padding-inline: 16px 8px;
-    box-shadow: var(--shadow);
-  }
-</style>
+</Toast>

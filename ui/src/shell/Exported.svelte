@@ -6,39 +6,44 @@
   const { exported, onclose }: { exported: ExportedWorkspace; onclose: () => void } = $props();
 </script>
 
-{#snippet list(lines: string[])}
-  <ul class="card divided">
-    {#each lines as line}
-      <li>{line}</li>
-    {/each}
-  </ul>
+{#snippet list(title: string, lines: string[], text?: string)}
+  {#if lines.length > 0}
+    <section class="stack">
+      <h3>{title}</h3>
+      {#if text}
+        <p class="quiet">{text}</p>
+      {/if}
+      <ul class="card divided">
+        {#each lines as line}
+          <li>{line}</li>
+        {/each}
+      </ul>
+    </section>
+  {/if}
 {/snippet}
 
 <Modal title={m.handover.exported} {onclose}>
   <p>{m.handover.exportedText}</p>
-  <p><code>{exported.file}</code></p>
-  {#if exported.carried.length > 0}
-    <h3 class="caption">{m.handover.carried}</h3>
-    <p>{m.handover.carriedText}</p>
-    {@render list(exported.carried)}
-  {/if}
-  {#if exported.left_out.length > 0}
-    <h3 class="caption">{m.handover.leftOut}</h3>
-    {@render list(exported.left_out)}
-  {/if}
+  <code class="raw">{exported.file}</code>
+  {@render list(m.handover.carried, exported.carried, m.handover.carriedText)}
+  {@render list(m.handover.leftOut, exported.left_out)}
   <div class="actions">
     <button type="button" class="button primary" onclick={onclose}>{m.common.close}</button>
   </div>
 </Modal>
 
 <style>
-  li {
-    padding: 9px 14px;
-    font-size: 14px;
+  section {
+    --gap: 2px;
+    margin-top: 4px;
   }
 
-  li,
-  code {
+  ul {
+    margin-top: 4px;
+  }
+
+  li {
+    padding: 9px 14px;
     overflow-wrap: anywhere;
   }
 </style>

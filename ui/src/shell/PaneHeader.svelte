@@ -12,6 +12,7 @@
 
   const { title, children }: { title: string; children: Snippet } = $props();
   const workspace = useWorkspace();
+  const unlisted = $derived(workspace.loading.problem);
 </script>
 
 <header class={["bar", { narrow: narrow.current }]}>
@@ -25,8 +26,14 @@
   {@render children()}
 </header>
 <BadDaySign />
-{#if workspace.banners.length > 0}
+{#if unlisted || workspace.banners.length > 0}
   <div class="banners">
+    {#if unlisted}
+      <ProblemNote
+        problem={{ ...unlisted, message: `${m.sidebar.unlisted} ${unlisted.message}` }}
+        onretry={() => workspace.load()}
+      />
+    {/if}
     {#each workspace.banners as problem}
       <ProblemNote {problem} tone="waiting" ondismiss={() => workspace.dismissed.add(problem.message)} />
     {/each}
@@ -45,5 +52,9 @@
     gap: 1px;
     max-height: 35vh;
     overflow-y: auto;
+  }
+
+  .banners > :global(*) {
+    padding-inline: 22px;
   }
 </style>

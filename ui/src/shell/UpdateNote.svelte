@@ -1,9 +1,12 @@
 <script lang="ts">
   import { shell } from "../backend";
+  import { X } from "../icons";
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
+  import IconButton from "../parts/IconButton.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { app } from "./app.svelte";
+  import Toast from "./Toast.svelte";
 
   const { updates } = app;
   const offered = $derived(app.view?.updates.type === "offered" ? app.view.updates.version : null);
@@ -19,30 +22,22 @@
 </script>
 
 {#if updates.installing.busy || updates.checking.busy}
-  <div class="note card"><Busy text={updates.installing.busy ? m.updates.installing : m.updates.checking} /></div>
+  <div class="card"><Busy text={updates.installing.busy ? m.updates.installing : m.updates.checking} /></div>
 {:else if problem}
-  <div class="note"><ProblemNote {problem} ondismiss={dismiss} /></div>
+  <ProblemNote {problem} ondismiss={dismiss} />
 {:else if offered !== null && offered !== updates.putOff}
-  <div class="note card row" role="status">
-    <strong class="grow">{m.updates.offered(offered)}</strong>
-    <button type="button" class="button" onclick={dismiss}>{m.updates.later}</button>
-    <button type="button" class="button primary" onclick={install}>{m.updates.install}</button>
-  </div>
+  <Toast text={m.updates.offered(offered)}>
+    <button type="button" class="button small" onclick={dismiss}>{m.updates.later}</button>
+    <button type="button" class="button small primary" onclick={install}>{m.updates.install}</button>
+  </Toast>
 {:else if updates.wasAsked}
-  <div class="note card row" role="status">
-    <span class="grow">{app.view?.updates.type === "off" ? m.updates.off : m.updates.current}</span>
-    <button type="button" class="button" onclick={dismiss}>{m.common.close}</button>
-  </div>
+  <Toast text={app.view?.updates.type === "off" ? m.updates.off : m.updates.current}>
+    <IconButton icon={X} label={m.common.close} onclick={dismiss} />
+  </Toast>
 {/if}
 
 <style>
-  .note {
-    border-radius: var(--radius-large);
-    box-shadow: var(--shadow);
-  }
-
   .card {
-    flex-wrap: wrap;
-    padding: 10px 10px 10px 16px;
+    padding: 12px 14px;
   }
 </style>

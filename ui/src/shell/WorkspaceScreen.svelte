@@ -24,9 +24,8 @@
   if (typed) untrack(() => workspace.drafts.edit(null, workspace.drafts.text(null) + typed));
   drawn().then(() => performance.mark("complete"));
 
-  const place = $derived(
-    JSON.stringify([workspace.settings?.section, workspace.inRecords, workspace.inChanges, workspace.conversation?.id]),
-  );
+  const { screen } = $derived(workspace);
+  const place = $derived(JSON.stringify([workspace.settings?.section, screen, workspace.conversation?.id]));
   let lastPlace = untrack(() => place);
   $effect(() => {
     if (place !== lastPlace) untrack(() => app.moveOn());
@@ -34,12 +33,11 @@
   });
 
   let tab = $state<PanelTab>("activity");
-  let docked = $state(true);
-  const panelShown = $derived(narrow.current ? workspace.drawer === "panel" : docked);
+  const panelShown = $derived(narrow.current ? workspace.drawer === "panel" : workspace.isPanelDocked);
 
   function togglePanel() {
     if (narrow.current) workspace.drawer = "panel";
-    else docked = !docked;
+    else workspace.isPanelDocked = !workspace.isPanelDocked;
   }
 
   const closeDrawer = () => (workspace.drawer = null);
@@ -81,19 +79,21 @@
         {#await import("../settings/SettingsPane.svelte") then { default: SettingsPane }}
           <SettingsPane place={workspace.settings} />
         {/await}
-      {:else if workspace.inChanges}
+      {:else if screen.type === "changes"}
+        {const { text } = $derived(screen)}
         {#await import("../changes/ChangesPane.svelte") then { default: ChangesPane }}
-          {#key workspace.changesText}
-            <ChangesPane />
+          {#key text}
+            <ChangesPane {text} />
           {/key}
         {/await}
-      {:else if workspace.inRecords?.record === "today"}
+      {:else if screen.type === "today"}
         {#await import("../records/TodayPane.svelte") then { default: TodayPane }}
           <TodayPane />
         {/await}
-      {:else if workspace.inRecords}
+      {:else if screen.type === "records"}
+        {const { record } = $derived(screen)}
         {#await import("../records/RecordsPane.svelte") then { default: RecordsPane }}
-          <RecordsPane record={workspace.inRecords.record} />
+          <RecordsPane {record} />
         {/await}
       {:else}
         <ConversationPane>
@@ -106,7 +106,7 @@
       <Drawer label={m.panel.label} side="right" bind:open={() => panelShown, closeDrawer}>
         <SidePanel bind:tab onclose={closeDrawer} />
       </Drawer>
-    {:else if docked && workspace.inConversation}
+    {:else if workspace.isPanelDocked && workspace.inConversation}
       <div class={["panel", { wide: tab === "instructions" }]}><SidePanel bind:tab /></div>
     {/if}
   </div>

@@ -6,7 +6,6 @@ import { Drafts } from "../composer/drafts.svelte";
 import { Conversation } from "../conversation/conversation.svelte";
 import { Ticks } from "../conversation/ticks.svelte";
 import { Instructions } from "../instructions/instructions.svelte";
-import type { m } from "../messages";
 import { isRemoteAgent } from "../models/kinds";
 import { drawn } from "../parts/drawn";
 import { Task } from "../parts/task.svelte";
@@ -25,10 +24,10 @@ import { Replies } from "../questions/replies.svelte";
 import { BadDay } from "../records/badDay.svelte";
 import { Records } from "../records/records.svelte";
 import { signalIsBack, signalIsGone } from "../records/signal";
+import type { Section } from "../settings/sections";
 import { Access } from "./access.svelte";
 import { Doings } from "./doings.svelte";
 
-export type Section = keyof typeof m.settings.sections;
 /** Where Settings opens: on a section, at a connection, with the form that adds one, or after a reset or a restore. */
 export type SettingsPlace = {
   section: Section;
@@ -37,6 +36,13 @@ export type SettingsPlace = {
   wasReset?: boolean;
   restored?: Restored;
 };
+
+/** What the main pane shows, under Settings while they are open. Changes opens filtered by `text`. */
+export type Screen =
+  | { type: "conversation" }
+  | { type: "changes"; text: string }
+  | { type: "today" }
+  | { type: "records"; record: RecordId | null };
 
 export const isRunning = ({ type }: Turn) => type !== "idle" && type !== "waiting";
 
@@ -77,18 +83,17 @@ export class Workspace {
   /** `null` is the new conversation, which does not exist until its first message. */
   conversation = $state.raw<Conversation | null>(null);
   settings = $state<SettingsPlace | null>(null);
-  /** The Records screen, on its list, on one record or on the briefing. */
-  inRecords = $state.raw<{ record: RecordId | "today" | null } | null>(null);
-  inChanges = $state(false);
-  /** What the Changes screen is filtered by as it opens. */
-  changesText = $state("");
+  screen = $state.raw<Screen>({ type: "conversation" });
   inPalette = $state(false);
   drawer = $state<"sidebar" | "panel" | null>(null);
+  /** Whether a wide window shows the side panel. */
+  isPanelDocked = $state(true);
   /** Its ids now stand for other things, in another workspace. */
   isClosed = false;
 
   readonly loaded = $derived(this.view !== NOT_LOADED);
-  readonly inConversation = $derived(!this.settings && !this.inRecords && !this.inChanges);
+  readonly shown = $derived(this.settings ? "settings" : this.screen.type);
+  readonly inConversation = $derived(this.shown === "conversation");
   readonly banners = $derived(this.view.problems.filter(({ message }) => !this.dismissed.has(message)));
   readonly model = $derived(this.view.models.find(({ name }) => name === this.view.active_model));
   /** The remote agent that the next message goes to, if it goes to one. */
@@ -102,20 +107,21 @@ export class Workspace {
     this.open = open;
   }
 
+  /** Once the view is there, this only lists the conversations. */
   load() {
     return this.loading.run(async () => {
       const missed: Event[] = [];
       this.#missed = missed;
       try {
-        [this.view] = await Promise.all([engine("workspace"), this.drafts.load(null)]);
+        if (!this.loaded) [this.view] = await Promise.all([engine("workspace"), this.drafts.load(null)]);
         // The screen comes first, however many conversations there are.
         await drawn();
         this.conversations = await engine("list_conversations");
         this.isListed = true;
       } finally {
         this.#missed = null;
+        for (const event of missed) this.apply(event);
       }
-      for (const event of missed) this.apply(event);
     });
   }
 
@@ -167,26 +173,16 @@ export class Workspace {
   }
 
   show(id: ConversationId | null) {
-    this.settings = null;
-    this.inRecords = null;
-    this.inChanges = false;
-    this.drawer = null;
+    this.#goTo({ type: "conversation" });
     this.#select(id);
   }
 
   showRecords(record: RecordId | "today" | null = null) {
-    this.settings = null;
-    this.inRecords = { record };
-    this.inChanges = false;
-    this.drawer = null;
+    this.#goTo(record === "today" ? { type: "today" } : { type: "records", record });
   }
 
   showChanges(text = "") {
-    this.changesText = text;
-    this.settings = null;
-    this.inRecords = null;
-    this.inChanges = true;
-    this.drawer = null;
+    this.#goTo({ type: "changes", text });
   }
 
   search() {
@@ -221,6 +217,12 @@ export class Workspace {
     this.isClosed = true;
     this.drafts.close();
     this.instructions.close();
+  }
+
+  #goTo(screen: Screen) {
+    this.screen = screen;
+    this.settings = null;
+    this.drawer = null;
   }
 
   #select(id: ConversationId | null) {

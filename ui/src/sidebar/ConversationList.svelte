@@ -86,7 +86,7 @@
 
   .archive {
     --icon: 14px;
-    padding-top: 10px;
+    padding-block: 10px 1px;
   }
 
   .line {

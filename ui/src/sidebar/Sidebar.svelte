@@ -2,14 +2,14 @@
   import ChangesEntry from "../changes/ChangesEntry.svelte";
   import { CalendarCheck, Clock, CloudLightning, Files, Search, Settings, SquarePen } from "../icons";
   import { m } from "../messages";
-  import { useWorkspace } from "../shell/workspace.svelte";
+  import { useWorkspace, type Workspace } from "../shell/workspace.svelte";
   import ConversationList from "./ConversationList.svelte";
   import ServiceLine from "./ServiceLine.svelte";
   import Switcher from "./Switcher.svelte";
 
   const workspace = useWorkspace();
   const isMac = navigator.userAgent.includes("Macintosh");
-  const inToday = $derived(workspace.inRecords?.record === "today");
+  const current = (screen: Workspace["shown"]) => (workspace.shown === screen ? "page" : undefined);
 
   function practise() {
     workspace.drawer = null;
@@ -23,16 +23,6 @@
     <button type="button" class="entry" onclick={() => workspace.show(null)}>
       <SquarePen />{m.sidebar.newConversation}
     </button>
-    {#if workspace.view.operator}
-      <button
-        type="button"
-        class="entry"
-        aria-current={inToday && !workspace.settings ? "page" : undefined}
-        onclick={() => workspace.showRecords("today")}
-      >
-        <CalendarCheck />{m.today.title}
-      </button>
-    {/if}
     <button
       type="button"
       class="entry"
@@ -42,13 +32,18 @@
       <Search /><span class="grow">{m.search.title}</span>
       <kbd class="caption" aria-hidden="true">{m.search.keys(isMac)}</kbd>
     </button>
+    {#if workspace.view.operator}
+      <button
+        type="button"
+        class="entry"
+        aria-current={current("today")}
+        onclick={() => workspace.showRecords("today")}
+      >
+        <CalendarCheck />{m.today.title}
+      </button>
+    {/if}
     <ChangesEntry />
-    <button
-      type="button"
-      class="entry"
-      aria-current={workspace.inRecords && !inToday && !workspace.settings ? "page" : undefined}
-      onclick={() => workspace.showRecords()}
-    >
+    <button type="button" class="entry" aria-current={current("records")} onclick={() => workspace.showRecords()}>
       <Files />{m.records.title}
     </button>
   </div>
@@ -72,7 +67,7 @@
     <button
       type="button"
       class="entry"
-      aria-current={workspace.settings ? "page" : undefined}
+      aria-current={current("settings")}
       onclick={() => workspace.showSettings({ section: "models" })}
     >
       <Settings />{m.settings.title}
@@ -110,7 +105,14 @@
 
   ul {
     max-height: 30vh;
+    margin-bottom: 4px;
     overflow-y: auto;
+  }
+
+  @media (pointer: coarse) {
+    kbd {
+      display: none;
+    }
   }
 
   /* Its parts no longer fit, so it scrolls whole. */

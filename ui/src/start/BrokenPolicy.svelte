@@ -6,37 +6,23 @@
   import ProblemNote from "../parts/ProblemNote.svelte";
   import type { Problem } from "../protocol.gen";
   import Diagnostics from "../settings/Diagnostics.svelte";
+  import Backdrop from "./Backdrop.svelte";
 
   const { problem }: { problem: Problem } = $props();
   const text = $derived([problem.message, problem.next_step, problem.detail ?? ""].join("\n").trim());
 </script>
 
-<main>
-  <div class="content stack">
-    <header class="row">
-      <Logo size={36} />
-      <h1 class="grow">{m.start.brokenPolicy}</h1>
-      <CopyButton label={m.start.copyProblem} {text} />
-    </header>
-    <ProblemNote {problem} />
-    <Diagnostics />
-  </div>
-</main>
+<Backdrop width={640}>
+  <header class="row">
+    <Logo size={36} />
+    <h1 class="grow">{m.start.brokenPolicy}</h1>
+    <CopyButton label={m.start.copyProblem} {text} />
+  </header>
+  <ProblemNote {problem} />
+  <div class="card"><Diagnostics /></div>
+</Backdrop>
 
 <style>
-  main {
-    display: flex;
-    height: 100%;
-    padding: 32px var(--gutter) 64px;
-    overflow-y: auto;
-    background: var(--sidebar);
-  }
-
-  .content {
-    width: min(100%, 640px);
-    margin: auto;
-  }
-
   header {
     gap: 12px;
   }

@@ -8,6 +8,7 @@
   import ProblemNote from "../parts/ProblemNote.svelte";
   import type { AppView } from "../protocol.gen";
   import { app } from "../shell/app.svelte";
+  import Backdrop from "./Backdrop.svelte";
 
   const { view }: { view: AppView } = $props();
   const problem = $derived(app.opening.problem ?? view.problem);
@@ -21,68 +22,54 @@
   </button>
 {/snippet}
 
-<main>
-  <div class="content">
-    <header>
-      <Logo size={52} />
-      <h1>{m.start.welcome}</h1>
-      <p>{m.promise}</p>
-    </header>
-    <div class="ways">
-      {@render way(GraduationCap, m.start.practice, m.start.practiceText, () => app.open(() => shell("open_practice")))}
-      {@render way(Plug, m.start.connect, m.start.connectText, () => app.connectServices())}
-      {@render way(FolderOpen, m.start.file, m.start.fileText, () => app.open(() => shell("pick_workspace_file")))}
-    </div>
-    <p class="folder">
-      <button type="button" class="link" onclick={() => app.open(() => shell("pick_workspace"))}>
-        {m.start.folder}
-      </button>
-    </p>
-    <div class="state">
-      {#if app.opening.busy}
-        <Busy text={m.start.opening} />
-      {:else if problem}
-        <ProblemNote {problem} />
-      {/if}
-    </div>
-    {#if view.recent.length > 0}
-      <section aria-label={m.start.recent}>
-        <h2 class="caption">{m.start.recent}</h2>
-        {#each view.recent as { name, folder } (folder)}
-          <button type="button" class="entry" onclick={() => app.open(() => shell("open_recent", { folder }))}>
-            <Folder />
-            <span class="clip">{name}</span>
-            <span class="quiet grow clip">{folder}</span>
-          </button>
-        {/each}
-      </section>
+<Backdrop width={820}>
+  <header>
+    <Logo size={52} />
+    <h1>{m.start.welcome}</h1>
+    <p>{m.promise}</p>
+  </header>
+  <div class="ways">
+    {@render way(GraduationCap, m.start.practice, m.start.practiceText, () => app.open(() => shell("open_practice")))}
+    {@render way(Plug, m.start.connect, m.start.connectText, () => app.connectServices())}
+    {@render way(FolderOpen, m.start.file, m.start.fileText, () => app.open(() => shell("pick_workspace_file")))}
+  </div>
+  <p class="folder">
+    <button type="button" class="link" onclick={() => app.open(() => shell("pick_workspace"))}>
+      {m.start.folder}
+    </button>
+  </p>
+  <div class="state">
+    {#if app.opening.busy}
+      <Busy text={m.start.opening} />
+    {:else if problem}
+      <ProblemNote {problem} />
     {/if}
   </div>
-</main>
+  {#if view.recent.length > 0}
+    <section aria-label={m.start.recent}>
+      <h2 class="caption">{m.start.recent}</h2>
+      {#each view.recent as { name, folder } (folder)}
+        <button type="button" class="entry" onclick={() => app.open(() => shell("open_recent", { folder }))}>
+          <Folder />
+          <span class="clip">{name}</span>
+          <span class="quiet grow clip">{folder}</span>
+        </button>
+      {/each}
+    </section>
+  {/if}
+</Backdrop>
 
 <style>
-  main {
-    display: flex;
-    height: 100%;
-    padding: 32px var(--gutter) 64px;
-    overflow-y: auto;
-    background: var(--sidebar);
-  }
-
   .folder {
-    margin-top: 16px;
+    margin-top: 4px;
+    color: var(--quiet);
     text-align: center;
-  }
-
-  .content {
-    width: min(100%, 820px);
-    margin: auto;
   }
 
   header {
     display: grid;
     justify-items: center;
-    margin-bottom: 32px;
+    margin-bottom: 20px;
     text-align: center;
   }
 
@@ -119,7 +106,6 @@
   .state {
     display: grid;
     min-height: 20px;
-    margin: 14px 0;
   }
 
   .state > :global([role="status"]) {

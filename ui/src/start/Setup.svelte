@@ -6,6 +6,7 @@
   import Logo from "../parts/Logo.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import Backdrop from "./Backdrop.svelte";
   import ModelStep from "./ModelStep.svelte";
   import ServiceStep from "./ServiceStep.svelte";
 
@@ -14,53 +15,38 @@
   let step = $state(0);
 </script>
 
-<main>
-  <div class="content stack">
-    <header class="row">
-      <Logo size={26} />
-      <ol class="row grow" aria-label={m.setup.steps}>
-        {#each [m.setup.model, m.setup.service] as name, index}
-          <li class="row" aria-current={index === step ? "step" : undefined}>
-            <span class="place" data-tone={index <= step ? "good" : "plain"}>
-              {#if index < step}
-                <Check />
-              {:else}
-                {number(index + 1)}
-              {/if}
-            </span>
-            {name}
-          </li>
-        {/each}
-      </ol>
-      <button type="button" class="button plain" onclick={onfinish}>{m.setup.later}</button>
-    </header>
-    {#each workspace.banners as problem}
-      <ProblemNote {problem} tone="waiting" inSettings ondismiss={() => workspace.dismissed.add(problem.message)} />
-    {/each}
-    <div class="step card stack">
-      {#if step === 0}
-        <ModelStep ondone={() => (step = 1)} />
-      {:else}
-        <ServiceStep ondone={onfinish} />
-      {/if}
-    </div>
+<Backdrop width={580} fromTop>
+  <header class="row">
+    <Logo size={26} />
+    <ol class="row grow" aria-label={m.setup.steps}>
+      {#each [m.setup.model, m.setup.service] as name, index}
+        <li class="row" aria-current={index === step ? "step" : undefined}>
+          <span class="place" data-tone={index <= step ? "good" : "plain"}>
+            {#if index < step}
+              <Check />
+            {:else}
+              {number(index + 1)}
+            {/if}
+          </span>
+          {name}
+        </li>
+      {/each}
+    </ol>
+    <button type="button" class="button plain" onclick={onfinish}>{m.setup.later}</button>
+  </header>
+  {#each workspace.banners as problem}
+    <ProblemNote {problem} tone="waiting" inSettings ondismiss={() => workspace.dismissed.add(problem.message)} />
+  {/each}
+  <div class="step card stack">
+    {#if step === 0}
+      <ModelStep ondone={() => (step = 1)} />
+    {:else}
+      <ServiceStep ondone={onfinish} />
+    {/if}
   </div>
-</main>
+</Backdrop>
 
 <style>
-  main {
-    position: relative;
-    height: 100%;
-    padding: 7vh var(--gutter) 40px;
-    overflow-y: auto;
-    background: var(--sidebar);
-  }
-
-  .content {
-    max-width: 580px;
-    margin: 0 auto;
-  }
-
   ol {
     gap: 18px;
     margin-left: 12px;
