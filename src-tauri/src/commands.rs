@@ -1,13 +1,13 @@
 //! What the person can ask of the window itself.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use docket_protocol::{
     AppCommands, AppView, ConversationFormat, ConversationId, ExportFormat, ExportedWorkspace, Folder, PracticeSwitch,
     Problem, Restored, Theme,
 };
-use docket_workspace::handover::{EXTENSION, is_workspace_file};
+use docket_workspace::handover::EXTENSION;
 use docket_workspace::{edit, is_workspace};
 
 use crate::shell::Shell;
@@ -125,27 +125,8 @@ impl AppCommands for Shell {
     }
 
     async fn save_export(&self, format: ExportFormat, text: String) -> Result<Option<String>, Problem> {
-        let (kind, extension) = match format {
-            ExportFormat::Csv => ("CSV", "csv"),
-            ExportFormat::Json => ("JSON", "json"),
-        };
-        let picked =
-            dialogs::pick_new_file(&self.handle, wording::EXPORT_CHANGES, wording::EXPORT_FILE, kind, extension);
-        let Some(file) = picked.await else { return Ok(None) };
-        fs::write(&file, text).map_err(|error| wording::export_failed(&file, error))?;
-        Ok(Some(file.display().to_string()))
+        saving::changes(self, format, text).await
     }
-}
-
-pub async fn open_dropped(shell: Shell, path: PathBuf) {
-    let open = async {
-        match () {
-            () if is_workspace_file(&path) => handover::open(&shell, &path).await,
-            () if is_workspace(&path) => shell.open(&path).await,
-            () => Err(wording::not_a_workspace(&path)),
-        }
-    };
-    shell.report(open).await;
 }
 
 /// Empty as the person sees it: file managers and Git leave hidden files.

@@ -11,7 +11,7 @@ use tokio::sync::Mutex;
 
 use crate::dialogs::{self, NativeHost};
 use crate::shell::Shell;
-use crate::wording;
+use crate::{saving, wording};
 
 /// A native dialog does not scroll, and these fit a small laptop's screen.
 const PAGE_LINES: usize = 22;
@@ -23,16 +23,9 @@ pub async fn export(shell: &Shell) -> Result<Option<ExportedWorkspace>, Problem>
         return Err(wording::practice_stays());
     }
     let load = || Workspace::load(Path::new(&open.folder), &Variables::of_process());
-    let name = load()?.name.replace(|c: char| !c.is_alphanumeric() && c != ' ', "-");
-    let picked = dialogs::pick_new_file(&shell.handle, wording::EXPORT_WORKSPACE, &name, wording::FILE_KIND, EXTENSION);
-    let Some(mut file) = picked.await else { return Ok(None) };
-    if !handover::is_workspace_file(&file) {
-        file.add_extension(EXTENSION);
-        // The dialog asked about replacing a file of another name.
-        if file.exists() {
-            return Err(wording::already_there(&file));
-        }
-    }
+    let name = load()?.name;
+    let picked = saving::pick(shell, wording::EXPORT_WORKSPACE, &name, wording::FILE_KIND, EXTENSION);
+    let Some(file) = picked.await? else { return Ok(None) };
     handover::export(&load()?, &file).map(Some)
 }
 

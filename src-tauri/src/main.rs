@@ -1,12 +1,15 @@
 //! Docket's window: IPC, native dialogs and the system browser around the engine.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+// The future that runs any command of the engine is a deeply nested type.
+#![recursion_limit = "256"]
 
 mod attachments;
 mod attention;
 mod commands;
 mod console;
 mod dialogs;
+mod dropping;
 mod handover;
 mod instance;
 mod ipc;

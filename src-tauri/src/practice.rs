@@ -63,17 +63,14 @@ pub async fn switches(folder: &Path, change: Option<(PracticeSwitch, bool)>) -> 
         }
         command.output().await
     };
-    let output = timeout(START_LIMIT, run).await.map_err(unswitched)?.map_err(unswitched)?;
+    let output =
+        timeout(START_LIMIT, run).await.map_err(wording::practice_silent)?.map_err(wording::practice_silent)?;
     if !output.status.success() {
-        return Err(unswitched(String::from_utf8_lossy(&output.stderr).trim()));
+        return Err(wording::practice_silent(String::from_utf8_lossy(&output.stderr).trim()));
     }
     let listed = String::from_utf8_lossy(&output.stdout);
     let on: Vec<&str> = listed.lines().filter_map(|line| line.strip_suffix(" on")).collect();
-    serde_json::from_value(json!(on)).map_err(unswitched)
-}
-
-fn unswitched(detail: impl ToString) -> Problem {
-    Problem::failure("The practice services did not answer.", "Open the practice workspace again.").with_detail(detail)
+    serde_json::from_value(json!(on)).map_err(wording::practice_silent)
 }
 
 fn spawn(folder: &Path, reset: bool) -> io::Result<Child> {

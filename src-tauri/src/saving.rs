@@ -1,10 +1,10 @@
-//! The files that the person makes of their data: a conversation, a table, or a backup of all of it.
+//! The files that the person makes of their data: a conversation, a table, the changes, or a backup.
 
 use std::fs;
 use std::path::PathBuf;
 
 use docket_engine::backup::{self, Checked, EXTENSION};
-use docket_protocol::{ConversationFormat, ConversationId, Problem, Restored};
+use docket_protocol::{ConversationFormat, ConversationId, ExportFormat, Problem, Restored};
 use tokio::task::block_in_place;
 
 use crate::shell::Shell;
@@ -13,7 +13,14 @@ use crate::{dialogs, wording};
 /// Of a suggested name. Systems take 255 bytes.
 const NAME_CHARACTERS: usize = 60;
 
-async fn pick(shell: &Shell, title: &str, name: &str, kind: &str, extension: &str) -> Result<Option<PathBuf>, Problem> {
+/// Where to save a file. `name` is only suggested, and the file always gets its ending.
+pub async fn pick(
+    shell: &Shell,
+    title: &str,
+    name: &str,
+    kind: &str,
+    extension: &str,
+) -> Result<Option<PathBuf>, Problem> {
     let name: String =
         name.chars().filter(|&it| it.is_alphanumeric() || " -".contains(it)).take(NAME_CHARACTERS).collect();
     let name = if name.trim().is_empty() { wording::NAME } else { name.trim() };
@@ -30,6 +37,12 @@ async fn pick(shell: &Shell, title: &str, name: &str, kind: &str, extension: &st
     Ok(Some(file))
 }
 
+fn write(picked: Option<PathBuf>, text: String) -> Result<Option<String>, Problem> {
+    let Some(file) = picked else { return Ok(None) };
+    fs::write(&file, text).map_err(|error| wording::export_failed(&file, error))?;
+    Ok(Some(file.display().to_string()))
+}
+
 async fn open_folder(shell: &Shell) -> Result<PathBuf, Problem> {
     Ok(shell.settled_view().await.open.ok_or_else(wording::no_workspace)?.folder.into())
 }
@@ -44,15 +57,19 @@ pub async fn conversation(
         ConversationFormat::Markdown => ("Markdown", "md"),
         ConversationFormat::Json => ("JSON", "json"),
     };
-    let Some(file) = pick(shell, wording::EXPORT_CONVERSATION, &title, kind, extension).await? else { return Ok(None) };
-    fs::write(&file, text).map_err(|error| wording::export_failed(&file, error))?;
-    Ok(Some(file.display().to_string()))
+    write(pick(shell, wording::EXPORT_CONVERSATION, &title, kind, extension).await?, text)
 }
 
 pub async fn table(shell: &Shell, title: &str, text: String) -> Result<Option<String>, Problem> {
-    let Some(file) = pick(shell, wording::EXPORT_TABLE, title, "CSV", "csv").await? else { return Ok(None) };
-    fs::write(&file, text).map_err(|error| wording::export_failed(&file, error))?;
-    Ok(Some(file.display().to_string()))
+    write(pick(shell, wording::EXPORT_TABLE, title, "CSV", "csv").await?, text)
+}
+
+pub async fn changes(shell: &Shell, format: ExportFormat, text: String) -> Result<Option<String>, Problem> {
+    let (kind, extension) = match format {
+        ExportFormat::Csv => ("CSV", "csv"),
+        ExportFormat::Json => ("JSON", "json"),
+    };
+    write(pick(shell, wording::EXPORT_CHANGES, wording::EXPORT_FILE, kind, extension).await?, text)
 }
 
 pub async fn back_up(shell: &Shell) -> Result<Option<String>, Problem> {
@@ -73,10 +90,7 @@ pub async fn restore(shell: &Shell) -> Result<Option<Restored>, Problem> {
     if !dialogs::ask(&shell.handle, wording::restore(checked.consequences())).await {
         return Ok(None);
     }
-    let mut restored = None;
-    shell
-        .with_workspace_closed(|| block_in_place(|| checked.restore()).map(|outcome| restored = Some(outcome)))
-        .await?;
+    let restored = shell.with_workspace_closed(|| block_in_place(|| checked.restore())).await?;
     shell.open(&folder).await?;
-    Ok(restored)
+    Ok(Some(restored))
 }

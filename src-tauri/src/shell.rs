@@ -148,7 +148,7 @@ impl Shell {
 
     /// Waits, however long it takes, for the answer to any change that has left. If `work` fails, the workspace opens
     /// again.
-    pub async fn with_workspace_closed(&self, work: impl FnOnce() -> Result<(), Problem>) -> Result<(), Problem> {
+    pub async fn with_workspace_closed<T>(&self, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
         let mut session = self.session.lock().await;
         let folder = session.as_ref().map(|open| open.root.clone());
         self.end(&mut session).await;

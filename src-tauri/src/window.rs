@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use url::Url;
 
 use crate::shell::Shell;
-use crate::{attachments, leaving};
+use crate::{dropping, leaving};
 
 const LABEL: &str = "main";
 const PLACE: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
@@ -75,7 +75,7 @@ pub fn create(shell: &Shell, has_workspace: bool) -> tauri::Result<()> {
             api.prevent_close();
             tauri::async_runtime::spawn(leaving::quit(shell.clone()));
         }
-        WindowEvent::DragDrop(drag) => attachments::on_drag(&shell, drag),
+        WindowEvent::DragDrop(drag) => dropping::on_drag(&shell, drag),
         _ => {}
     });
     window.show()

@@ -147,6 +147,10 @@ pub fn practice_failed(detail: impl ToString) -> Problem {
     practice_refused("Try again. If that does not help, reinstall Docket.".into()).with_detail(detail)
 }
 
+pub fn practice_silent(detail: impl ToString) -> Problem {
+    Problem::failure("The practice services did not answer.", "Open the practice workspace again.").with_detail(detail)
+}
+
 pub fn refused_link() -> Problem {
     Problem::setup(
         "Docket did not open this link, because it is not a web address.",

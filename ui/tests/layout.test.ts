@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { toScale, toTurns } from "../src/activity/timeline";
-import { toRows } from "../src/conversation/rows";
+import { firstRowOf, toRows } from "../src/conversation/rows";
 import { batchStatus } from "../src/parts/status";
 import type { ConversationSummary, Item } from "../src/protocol.gen";
 import { byDay } from "../src/sidebar/days";
@@ -26,6 +26,7 @@ test("reads fold across answers until text, a question or a review comes between
     { type: "review", writes: [write(1), write(2)] },
     { type: "calls", calls: [call("f")] },
   ]);
+  expect([2, 3, 4].map((entry) => firstRowOf(rows, entry))).toEqual([rows[1], rows[1], rows[2]]);
 });
 
 test("only a notice that ends the conversation is the last", () => {

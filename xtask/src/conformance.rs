@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use self::scenarios::{Passes, REVISIONS, Scenario};
-use crate::project::{Run, cargo, command, root, target};
+use crate::project::{Run, cargo, command, emptied, root, target};
 
 const SUITE: &str = "tests/outside/node_modules/@modelcontextprotocol/conformance";
 /// Left to itself the suite starts every scenario at once, which runs out its own time limits on a small machine.
@@ -20,10 +20,7 @@ const AT_ONCE: usize = 2;
 
 pub fn run() -> Result<()> {
     cargo().args(["build", "--workspace", "--example", "conformance"]).run()?;
-    let results = target()?.join("conformance");
-    if results.exists() {
-        fs::remove_dir_all(&results)?;
-    }
+    let results = emptied(target()?.join("conformance"))?;
 
     let mut failed = 0;
     for (revision, groups) in REVISIONS {

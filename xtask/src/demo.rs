@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{fs, thread};
+use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::project::{Run, built, cargo, command, remove_variables, target};
+use crate::project::{Run, built, cargo, command, emptied, remove_variables, target};
 use crate::toolchain;
 
 const QUESTION: &str = "Give me today's briefing.";
@@ -18,10 +18,7 @@ pub fn play() -> Result<()> {
     // Not `--workspace`, which would also build the features that only the window needs.
     cargo().args(["build", "--package", "docket-cli", "--package", "docket-practice"]).run()?;
 
-    let scratch = target()?.join("demo");
-    if scratch.exists() {
-        fs::remove_dir_all(&scratch).context("The last demo's files could not be removed")?;
-    }
+    let scratch = emptied(target()?.join("demo"))?;
     // It ends when its standard input closes, so also when xtask is killed.
     let mut services =
         practice("docket-practice", &scratch)?.arg("--sidecar").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use self::format::Format;
 use self::updates::Updates;
-use crate::project::{self, Run, built, cargo, command, npm, root, target};
+use crate::project::{self, Run, built, cargo, command, emptied, npm, root, target};
 use crate::{libraries, system, toolchain};
 
 const APP: &str = "docket";
@@ -136,12 +136,4 @@ fn tauri() -> Command {
 /// An empty variable counts as unset.
 fn setting(name: &str) -> Option<String> {
     env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-fn emptied(folder: PathBuf) -> Result<PathBuf> {
-    if folder.exists() {
-        fs::remove_dir_all(&folder).with_context(|| format!("{} could not be emptied", folder.display()))?;
-    }
-    fs::create_dir_all(&folder)?;
-    Ok(folder)
 }

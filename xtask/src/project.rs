@@ -24,6 +24,14 @@ pub fn built(profile: &str, program: &str) -> Result<PathBuf> {
     Ok(target()?.join(profile).join(format!("{program}{}", env::consts::EXE_SUFFIX)))
 }
 
+pub fn emptied(folder: PathBuf) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder).with_context(|| format!("{} could not be emptied", folder.display()))?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     // Cargo set these for xtask. Some build scripts watch them, and would run again after each plain `cargo` command.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use docket_engine::DataFolder;
-use docket_engine::backup::{Checked, back_up};
+use docket_engine::backup::{COPIES_KEPT_DAYS, Checked, back_up};
 use docket_protocol::{Problem, Restored};
 
 use crate::Exit;
@@ -17,7 +17,8 @@ pub fn save(folder: &Path, data: &DataFolder, file: &Path) -> Result<Exit, Probl
 
 pub fn restore(folder: &Path, data: &DataFolder, file: &Path) -> Result<Exit, Problem> {
     let Restored { kept, held, unknown } = Checked::read(folder, data, file)?.restore()?;
-    print(&format!("Restored {}\nThe data from before is in {kept}\n", file.display()));
+    print(&format!("Restored {}\n", file.display()));
+    print(&format!("The data from before stays for up to {COPIES_KEPT_DAYS} days in {kept}\n"));
     print("Nothing was sent, and \"always allow\" is turned off.\n");
     if held > 0 {
         print(&format!("Changes from the outbox that now wait for review: {held}\n"));

@@ -90,7 +90,12 @@ pub async fn check(opened: &Opened) -> Result<Exit, Problem> {
         findings.section(&format!("Service {} ({})", connection.form.name, connection.profile.label()));
         match connection.state {
             ConnectionState::Disabled => findings.line("off", "Turned off in mcp.json"),
-            _ => findings.report(&engine.test_connection(connection.form.name).await?),
+            _ => findings.report(&engine.test_connection(connection.form.name.clone()).await?),
+        }
+        match engine.check_recipes(&connection.form.name) {
+            Some(Ok(())) => findings.line("ok", "Check the recipes"),
+            Some(Err(problem)) => findings.fail("Check the recipes", &problem),
+            None => {}
         }
     }
 

@@ -1,6 +1,5 @@
-//! Turns what models and services say into something people can read: Markdown into safe HTML, and
-//! a tool's arguments and results into labelled fields. It also compares, merges and splices a field's text,
-//! and writes the change record as a file.
+//! Between what models, services and files hold, and what people read: Markdown as safe HTML, arguments and results as
+//! labelled fields and tables, a field's text compared or spliced, attachments as text, and the words of a search.
 
 mod arguments;
 pub mod attachments;
@@ -13,11 +12,13 @@ mod links;
 mod markdown;
 mod markers;
 mod output;
+mod parts;
 mod passages;
 mod plain;
 mod readable;
 mod rich_text;
 mod search;
+mod searchable;
 mod splice;
 mod spreadsheet;
 mod stream;
@@ -34,8 +35,9 @@ pub use label::label;
 pub use links::web_address;
 pub use output::show_output;
 pub use passages::passages;
-pub use plain::{as_markdown, inert, without_markdown, without_tags};
+pub use plain::{as_markdown, inert, without_markdown};
 pub use search::{Query, index_words};
+pub use searchable::{searchable_result, searchable_values};
 pub use splice::{Spared, Spliced, splice};
 pub use spreadsheet::export_table;
 pub use stream::MarkdownStream;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::arguments::spelt_out;
 use crate::links::web_address;
-use crate::output::data;
+use crate::parts::data;
 use crate::{markers, words};
 
 const MAX_PASSAGES: usize = 50;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::arguments::spelt_out;
 use crate::label::whole_label;
-use crate::output::{Part, parts};
+use crate::parts::{Part, parts};
 use crate::words;
 
 const MAX_SUBJECT_CHARACTERS: usize = 60;

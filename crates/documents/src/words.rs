@@ -1,4 +1,4 @@
-//! All that this crate says to people in its own words.
+//! Docket's own words among those of a model or a service.
 
 pub const ELLIPSIS: &str = "…";
 pub const TOO_DEEP: &str = "… more detail, not shown";

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use docket_protocol::{Problem, Restored, Timestamp};
+pub use docket_store::COPIES_KEPT_DAYS;
 use docket_store::{Backup, BackupFault, Label, Merged, Store};
 use docket_workspace::{DataFolder, Variables, Workspace};
-use jiff::tz::TimeZone;
+
+use crate::times::local;
 
 pub const EXTENSION: &str = "docket-backup";
 
+const BEFORE_RESTORE: &str = "before-restore";
 const UNCHANGED: &str = "Nothing was restored.";
 
 fn label_of(folder: &Path) -> Result<Label, Problem> {
@@ -16,9 +19,10 @@ fn label_of(folder: &Path) -> Result<Label, Problem> {
     Ok(Label { workspace: id, name, made_at: Timestamp::now() })
 }
 
-fn local(at: Timestamp, format: &str) -> String {
-    let at = jiff::Timestamp::from_millisecond(at.0).unwrap_or_default();
-    at.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
+/// Whether Docket made this backup by itself. The person may have saved one of their own beside it.
+pub(crate) fn is_automatic(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    !name.ends_with(EXTENSION) || name.contains(BEFORE_RESTORE)
 }
 
 /// A name for today's backup, without its ending.
@@ -73,15 +77,16 @@ impl Checked {
         let (made, count) = (local(self.backup.label.made_at, "%Y-%m-%d at %H:%M"), self.backup.conversations);
         format!(
             "This backup was made on {made}. Its conversations ({count}) take the place of the present ones, which are \
-             kept in a backup of their own.\n\nNothing is sent or undone. Every change that was sent stays on record. \
-             What waits in the outbox goes back to review, and “always allow” is turned off."
+             kept in a backup of their own for up to {COPIES_KEPT_DAYS} days.\n\nNothing is sent or undone. Every change \
+             that was sent stays on record. What waits in the outbox goes back to review, and “always allow” is \
+             turned off."
         )
     }
 
     /// The workspace must be closed.
     pub fn restore(self) -> Result<Restored, Problem> {
         let mut names =
-            (1..u32::MAX).map(|it| self.database.with_extension(format!("before-restore-{it}.{EXTENSION}")));
+            (1..u32::MAX).map(|it| self.database.with_extension(format!("{BEFORE_RESTORE}-{it}.{EXTENSION}")));
         let kept = names.find(|name| !name.exists()).expect("the numbers do not run out");
         let Merged { held, unknown } =
             self.backup.restore(&kept, &Label { made_at: Timestamp::now(), ..self.present })?;

@@ -2,25 +2,16 @@
 
 use std::collections::HashMap;
 
-use docket_documents::{Query, index_words, without_markdown, without_tags};
+use docket_documents::{Query, index_words, searchable_result, searchable_values, without_markdown};
+use docket_gate::record::record_name;
 use docket_protocol::*;
 use docket_store::{Kind, Searchable, Store, StoreError};
-use serde_json::Value;
 
 use crate::{Engine, wording};
 
 const LONGEST_QUERY: usize = 500;
-const MOST_HITS: [(Kind, usize); 4] = [(Kind::Title, 8), (Kind::Entry, 30), (Kind::Change, 10), (Kind::Record, 10)];
-
-fn add_values(value: &Value, to: &mut Vec<String>) {
-    match value {
-        Value::String(text) => to.push(without_tags(text)),
-        Value::Number(number) => to.push(number.to_string()),
-        Value::Array(values) => values.iter().for_each(|value| add_values(value, to)),
-        Value::Object(values) => values.values().for_each(|value| add_values(value, to)),
-        Value::Null | Value::Bool(_) => {}
-    }
-}
+const MOST_HITS: [(Kind, usize); 5] =
+    [(Kind::Title, 8), (Kind::Entry, 30), (Kind::Change, 10), (Kind::Record, 10), (Kind::Call, 10)];
 
 /// What can be found of a thing, with what makes the best snippet first.
 fn texts(thing: &Searchable) -> Vec<String> {
@@ -37,7 +28,14 @@ fn texts(thing: &Searchable) -> Vec<String> {
                     }
                 }
             }
-            EntryBody::Answer(answer) => texts.push(without_markdown(&answer.text)),
+            EntryBody::Answer(answer) => {
+                texts.push(without_markdown(&answer.text));
+                for call in answer.remote_calls.iter().flatten() {
+                    let content = vec![Content::Text { text: call.result.clone() }];
+                    texts.push(searchable_result(&ToolOutput { content, ..ToolOutput::default() }));
+                }
+            }
+            EntryBody::Call { fate: Fate::Answered { output, .. }, .. } => texts.push(searchable_result(output)),
             EntryBody::Call { .. } | EntryBody::Notice { .. } => {}
         },
         Searchable::Change(change) => {
@@ -47,18 +45,25 @@ fn texts(thing: &Searchable) -> Vec<String> {
                 .arguments
                 .values()
                 .chain(seen().flat_map(|it| it.values.values().chain(it.shown.values())));
-            values.for_each(|value| add_values(value, &mut texts));
+            texts.extend(values.flat_map(searchable_values));
             texts.extend(seen().filter_map(|it| it.name.clone()));
             texts.extend([change.origin.title.clone(), change.origin.service.clone()]);
+            texts.extend(change.output.iter().map(searchable_result));
         }
-        Searchable::Record(saved) => add_values(&saved.reading.record, &mut texts),
+        Searchable::Record(saved) => texts.extend(searchable_values(&saved.reading.record)),
     }
     texts
 }
 
-fn place_of(thing: &Searchable) -> Option<(ConversationId, EntryId)> {
+/// Where a conversation shows it. A result is shown at the answer that asked for it.
+fn place_of(store: &Store, thing: &Searchable) -> Option<(ConversationId, EntryId)> {
     match thing {
-        Searchable::Entry(conversation, entry) => Some((*conversation, entry.id)),
+        Searchable::Entry(conversation, entry) => {
+            let EntryBody::Call { call, .. } = &entry.body else { return Some((*conversation, entry.id)) };
+            let made_it = |it: &Entry| matches!(&it.body, EntryBody::Answer(answer) if answer.has_call(call));
+            let step = store.log_back_to(*conversation, Some(entry.id), made_it).ok()?;
+            Some((*conversation, step.entries().first()?.id))
+        }
         Searchable::Change(change) => Some((change.conversation?, change.origin.sheet)),
         Searchable::Title(_) | Searchable::Record(_) => None,
     }
@@ -74,27 +79,32 @@ fn find(store: &Store, query: &Query, records: &[RecordSummary]) -> Result<Findi
         found.extend(matching.into_iter().take(most));
     }
 
-    let mut places: HashMap<ConversationId, Vec<EntryId>> = HashMap::new();
-    for (conversation, entry) in found.iter().filter_map(place_of) {
-        places.entry(conversation).or_default().push(entry);
+    let places: Vec<_> = found.iter().map(|thing| place_of(store, thing)).collect();
+    let mut by_conversation: HashMap<ConversationId, Vec<EntryId>> = HashMap::new();
+    for &(conversation, entry) in places.iter().flatten() {
+        by_conversation.entry(conversation).or_default().push(entry);
     }
     let mut spots = HashMap::new();
-    for (conversation, entries) in places {
+    for (conversation, entries) in by_conversation {
         spots.extend(store.locate(conversation, &entries)?.into_iter().map(|it| ((conversation, it.entry), it)));
     }
 
-    let hit = |thing: &Searchable| {
-        let spot = place_of(thing).and_then(|place| spots.get(&place)).copied();
+    let hit = |(thing, place): (&Searchable, Option<(ConversationId, EntryId)>)| {
+        let spot = place.and_then(|place| spots.get(&place)).copied();
         let (target, title, at) = match thing {
             Searchable::Title(it) => (HitTarget::Conversation { conversation: it.id }, it.title.clone(), it.updated_at),
             Searchable::Entry(conversation, entry) => {
-                (HitTarget::Message { spot: spot? }, store.conversation(*conversation).ok()?.title, entry.at)
+                let target = match entry.body {
+                    EntryBody::Call { .. } => HitTarget::Result { spot: spot? },
+                    _ => HitTarget::Message { spot: spot? },
+                };
+                (target, store.conversation(*conversation).ok()?.title, entry.at)
             }
-            Searchable::Change(change) => {
-                let mut seen = change.tracking.iter().flat_map(|it| it.before.iter().chain(&it.after));
-                let name = seen.find_map(|it| it.name.as_ref()).unwrap_or(&change.origin.title);
-                (HitTarget::Change { spot }, name.clone(), change.sent_at.unwrap_or(change.proposed_at))
-            }
+            Searchable::Change(change) => (
+                HitTarget::Change { spot },
+                record_name(change).to_owned(),
+                change.sent_at.unwrap_or(change.proposed_at),
+            ),
             Searchable::Record(saved) => {
                 let listed = records.iter().find(|it| it.id == saved.id)?;
                 (HitTarget::Record { record: saved.id }, listed.name.clone(), listed.as_of)
@@ -102,7 +112,7 @@ fn find(store: &Store, query: &Query, records: &[RecordSummary]) -> Result<Findi
         };
         Some(Hit { target, title, snippet: query.snippet(&texts(thing)), at })
     };
-    Ok(Findings { hits: found.iter().filter_map(hit).collect(), more })
+    Ok(Findings { hits: found.iter().zip(places).filter_map(hit).collect(), more })
 }
 
 impl SearchCommands for Engine {

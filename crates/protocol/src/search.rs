@@ -39,6 +39,10 @@ pub enum HitTarget {
     Record {
         record: RecordId,
     },
+    /// What a tool answered. The spot is the step that called it.
+    Result {
+        spot: Spot,
+    },
 }
 
 /// A place in a conversation.

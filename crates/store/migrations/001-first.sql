@@ -131,15 +131,15 @@ CREATE TRIGGER conversations_deleted AFTER DELETE ON conversations BEGIN
     DELETE FROM search_index WHERE rowid = (1 << 48) + old.id;
 END;
 
-CREATE TRIGGER entries_added AFTER INSERT ON entries WHEN new.call IS NULL BEGIN
-    INSERT INTO search_due (key) VALUES ((2 << 48) + new.id) ON CONFLICT DO NOTHING;
+CREATE TRIGGER entries_added AFTER INSERT ON entries BEGIN
+    INSERT INTO search_due (key) VALUES ((iif(new.call IS NULL, 2, 5) << 48) + new.id) ON CONFLICT DO NOTHING;
 END;
 CREATE TRIGGER entries_edited AFTER UPDATE OF body ON entries BEGIN
     INSERT INTO search_due (key) VALUES ((2 << 48) + new.id) ON CONFLICT DO UPDATE SET edits = edits + 1;
 END;
-CREATE TRIGGER entries_deleted AFTER DELETE ON entries WHEN old.call IS NULL BEGIN
-    DELETE FROM search_due WHERE key = (2 << 48) + old.id;
-    DELETE FROM search_index WHERE rowid = (2 << 48) + old.id;
+CREATE TRIGGER entries_deleted AFTER DELETE ON entries BEGIN
+    DELETE FROM search_due WHERE key = (iif(old.call IS NULL, 2, 5) << 48) + old.id;
+    DELETE FROM search_index WHERE rowid = (iif(old.call IS NULL, 2, 5) << 48) + old.id;
 END;
 
 CREATE TRIGGER changes_added AFTER INSERT ON changes BEGIN

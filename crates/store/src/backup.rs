@@ -12,7 +12,8 @@ use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
 pub use self::merge::Merged;
-use crate::open::{MIGRATIONS, connect, format, private_file};
+use crate::files::{self, private_file};
+use crate::open::{MIGRATIONS, connect, format};
 use crate::{Open, Result, Store, StoreError, repair};
 
 /// SQLite's `application_id`, which tells a backup from any other database.
@@ -54,7 +55,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        repair::remove(&self.0).ok();
+        files::remove(&self.0).ok();
     }
 }
 
@@ -128,7 +129,7 @@ impl Backup {
         let copy = Scratch::beside(database, "checked");
         let mut is_whole = || -> io::Result<bool> {
             let mut stated = [0; DIGEST_BYTES as usize];
-            repair::remove(&copy.0)?;
+            files::remove(&copy.0)?;
             source.seek(SeekFrom::Start(0))?;
             let found = digest((&source).take(about.len() - DIGEST_BYTES), private_file(&copy.0)?)?;
             source.read_exact(&mut stated)?;

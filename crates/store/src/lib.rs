@@ -8,6 +8,8 @@ mod changes;
 mod column;
 mod conversations;
 mod error;
+mod files;
+mod instructions;
 mod log;
 mod open;
 mod records;
@@ -30,6 +32,7 @@ pub use conversations::{Conversation, Standing};
 pub use error::StoreError;
 pub use log::Log;
 pub use records::{Reading, SavedRecord, Service};
+pub use retention::COPIES_KEPT_DAYS;
 pub use search::{Kind, Searchable};
 pub use settings::Setting;
 

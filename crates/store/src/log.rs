@@ -31,12 +31,16 @@ impl Log {
         }
     }
 
-    /// Any of them may have moved on, however old its entry.
+    /// Any of them may have moved on, however old its entry. Only those that rest where they did are not read again.
     fn read_changes(&mut self, db: &Transaction) -> Result<()> {
-        self.changes.clear();
+        let mut held = std::mem::take(&mut self.changes);
         for entry in &self.entries {
             if let EntryBody::Call { fate: Fate::Proposed { change }, .. } = entry.body {
-                self.changes.extend(changes::by_id(db, change)?.map(|it| (change, it)));
+                let now = match held.remove(&change) {
+                    Some(held) if changes::rests(db, &held)? => Some(held),
+                    _ => changes::by_id(db, change)?,
+                };
+                self.changes.extend(now.map(|it| (change, it)));
             }
         }
         Ok(())
@@ -165,10 +169,7 @@ fn stretch(
 ) -> Result<Vec<Entry>> {
     let mut select = db.prepare_cached("SELECT id, parent, at, body FROM entries WHERE id = ? AND conversation = ?")?;
     let mut entries = Vec::new();
-    let mut next = match end.map_or_else(|| head(db, id), |end| Ok(Some(end))) {
-        Err(StoreError::NoConversation) => None,
-        found => found?,
-    };
+    let mut next = end.or(head(db, id)?);
     while let Some(own) = next {
         let entry = match select.query_row([own.0, id.0], entry) {
             // The caller may name an entry that never was. The file itself may not.

@@ -1,12 +1,13 @@
 //! Opening the file: one writer, owner only, and migrations that lose nothing.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, TryLockError};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
+use crate::files::private_file;
 use crate::{Open, Result, Store, StoreError, repair};
 
 /// A released migration never changes. The format version is the number of them.
@@ -131,11 +132,4 @@ fn back_up(database: &Connection, backup: &Path) -> Result<()> {
         fs::remove_file(backup).ok();
         if error.is_damage() { error } else { StoreError::Backup { path: backup.to_owned(), source: error.into() } }
     })
-}
-
-pub(crate) fn private_file(path: &Path) -> std::io::Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).write(true).truncate(false).open(path)
 }

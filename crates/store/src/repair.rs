@@ -5,7 +5,7 @@
 mod gaps;
 pub(crate) mod rows;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,8 +13,8 @@ use docket_protocol::Problem;
 use rusqlite::Connection;
 
 use crate::column::Word;
-use crate::open::private_file;
-use crate::{Open, Result, Setting, Store};
+use crate::files::{self, copy, private_file, remove};
+use crate::{COPIES_KEPT_DAYS, Open, Result, Setting, Store};
 
 const HEADER_BYTES: usize = 100;
 /// Where the header counts the file's pages. With zeros there, SQLite goes by the file's length.
@@ -51,11 +51,10 @@ pub(crate) fn replace(path: &Path, migrations: &[&str]) -> Result<()> {
     Ok(put_in_place(&sound, path)?)
 }
 
-pub(crate) fn put_in_place(new: &Path, path: &Path) -> io::Result<()> {
-    // The old journal must never be played over the new file.
-    journals(path).iter().try_for_each(|journal| remove_if_there(journal))?;
-    fs::rename(new, path)?;
-    remove_if_there(&request_file(path))
+/// Puts a sound file in the place of one that may be damaged.
+pub(crate) fn put_in_place(sound: &Path, path: &Path) -> io::Result<()> {
+    files::put_in_place(sound, path)?;
+    files::remove_if_there(&request_file(path))
 }
 
 /// A file with every table and no row, which takes rows in any order.
@@ -123,38 +122,12 @@ fn notice(is_whole: bool, kept: &Path) -> Problem {
     };
     Problem::failure(
         format!("The file that holds this workspace's conversations was damaged. {outcome}"),
-        "Changes that were in the outbox now wait for your review. The damaged file is kept where the detail says.",
+        format!(
+            "Changes that were in the outbox now wait for your review. The damaged file is kept for up to \
+             {COPIES_KEPT_DAYS} days, where the detail says."
+        ),
     )
     .with_detail(kept.display())
-}
-
-/// The first holds what has not reached the file yet, and the second is only an index to that.
-fn journals(path: &Path) -> [PathBuf; 2] {
-    ["-wal", "-shm"].map(|ending| {
-        let mut name = path.as_os_str().to_owned();
-        name.push(ending);
-        name.into()
-    })
-}
-
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    remove(to)?;
-    let ([from_journal, _], [to_journal, _]) = (journals(from), journals(to));
-    for (from, to) in [(from, to), (&from_journal, &to_journal)].into_iter().filter(|(from, _)| from.exists()) {
-        let mut copy = private_file(to)?;
-        io::copy(&mut File::open(from)?, &mut copy)?;
-        copy.sync_all()?;
-    }
-    Ok(())
-}
-
-pub(crate) fn remove(path: &Path) -> io::Result<()> {
-    journals(path).iter().try_for_each(|journal| remove_if_there(journal))?;
-    remove_if_there(path)
-}
-
-fn remove_if_there(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 impl Store {

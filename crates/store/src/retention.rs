@@ -4,6 +4,9 @@ use docket_protocol::{ConversationId, Timestamp};
 
 use crate::{Result, Store, search};
 
+/// How long a copy from before a restore, a migration or a repair stays. It holds what the person has deleted since.
+pub const COPIES_KEPT_DAYS: u64 = 14;
+
 const NOT_SENT: &str = "state IN ('proposed', 'approved', 'queued', 'stale', 'sending')";
 
 /// What has expired before `?1`, each as the end of a query. Conversations come first, which frees their changes.

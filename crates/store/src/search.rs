@@ -19,6 +19,8 @@ pub enum Kind {
     Entry = 2,
     Change = 3,
     Record = 4,
+    /// An entry that says what became of a call. They have a kind of their own, so as not to crowd out the messages.
+    Call = 5,
 }
 
 pub enum Searchable {
@@ -32,7 +34,7 @@ fn load(db: &Transaction, key: i64) -> Result<Option<Searchable>> {
     let (kind, id) = (key >> ID_BITS, key & ((1 << ID_BITS) - 1));
     Ok(if kind == Kind::Title as i64 {
         conversations::by_id(db, ConversationId(id))?.map(Searchable::Title)
-    } else if kind == Kind::Entry as i64 {
+    } else if kind == Kind::Entry as i64 || kind == Kind::Call as i64 {
         let mut select = db.prepare_cached(
             "SELECT entries.id, parent, at, body, conversation FROM entries
              JOIN conversations ON conversations.id = conversation WHERE entries.id = ? AND NOT discarded",

@@ -38,7 +38,10 @@ async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_
     window.page.execute_async(talk, vec![json!(TURNS)]).await.unwrap();
     window.sees("Answer 29.").await;
 
-    search(&desktop, &window, "which").await;
+    search(&desktop, &window, "quince").await;
+    window.sees("Nothing matches “quince”.").await;
+    window.check_screen("nothing-found").await;
+    window.fill("Search, or type a command", "which").await;
     window.sees("Messages").await;
     window.type_keys(&format!("{}{}", Key::Down, Key::Enter)).await;
     window.sees_no("Answer 29.").await;
@@ -138,4 +141,23 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     window.check_screen("restored").await;
     window.click("Mill Lane").await;
     window.sees("Verified").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_search_opens_the_step_whose_result_holds_the_words() {
+    let page = StandInTool::reads("get_page").json(json!({"title": "Preserves", "body": "<p>Quince jelly</p>"}));
+    let service = StandInService::builder().tool(page).start().await;
+    let replies = [ModelReply::calls("a", "cms__get_page", "{}"), ModelReply::says("I have read it.")];
+    let (desktop, model) = (Desktop::start().await, StandInModel::start(replies).without_key());
+    let window = Window::with_model(&desktop, json!({"cms": {"url": service.url()}}), &model).await;
+    window.ask("Read the page").await;
+    window.sees("I have read it.").await;
+    desktop.press(&["ctrl+n"]);
+    window.sees_no("I have read it.").await;
+
+    search(&desktop, &window, "quince").await;
+    window.sees("Results from services").await;
+    window.check_screen("search-result").await;
+    window.type_keys(&Key::Enter.to_string()).await;
+    window.sees("I have read it.").await;
 }

@@ -24,7 +24,8 @@ export type Row = { key: string } & (
   | { type: "speaker"; model: string; remote: boolean }
   /** `usage` is that of the whole turn so far, which began with `message`. */
   | { type: "answer"; item: Item; answer: Answer; usage: Usage | null; message: EntryId | null }
-  | { type: "calls"; calls: CallView[] }
+  /** `until` is the last answer whose reads it holds. */
+  | { type: "calls"; calls: CallView[]; until: EntryId }
   | { type: "read"; call: CallView }
   | { type: "result"; call: CallView }
   | { type: "review"; at: Timestamp; writes: Write[]; remarks: string[] }
@@ -42,7 +43,8 @@ const isWrite = (call: CallView): call is Write => call.change !== null;
 const waitsToRead = ({ state }: CallView) => state === "unconfirmed" || state === "unapproved";
 
 /** A row's key starts with its type and its item's id. */
-export const firstRowOf = (rows: Row[], entry: EntryId) => rows.find(({ key }) => Number(key.split(" ")[1]) >= entry);
+export const firstRowOf = (rows: Row[], entry: EntryId) =>
+  rows.find((row) => (row.type === "calls" ? row.until : Number(row.key.split(" ")[1])) >= entry);
 
 /** Lays a conversation out. Reads with nothing else between them share a row, across answers too. */
 export function toRows(items: Item[]): Row[] {
@@ -105,8 +107,8 @@ function addCalls(rows: Row[], { id, at }: Item, { calls, direct, remarks }: Ans
     }
   } else {
     const before = rows.at(-1);
-    if (before?.type === "calls") before.calls.push(...reads);
-    else if (reads.length > 0) rows.push({ key: key("calls"), type: "calls", calls: reads });
+    if (reads.length > 0 && before?.type === "calls") [before.calls, before.until] = [[...before.calls, ...reads], id];
+    else if (reads.length > 0) rows.push({ key: key("calls"), type: "calls", calls: reads, until: id });
     addPictures(reads);
     for (const call of reads) if (call.table?.made) rows.push({ key: key("table", call), type: "table", call });
   }

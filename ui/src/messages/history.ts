@@ -60,6 +60,7 @@ export const history = {
       message: "Messages",
       change: "Changes",
       record: "Saved records",
+      result: "Results from services",
     } satisfies Record<HitTarget["type"], string>,
     otherBranch: "Other branch",
     searching: "Searching…",
@@ -84,6 +85,6 @@ export const history = {
     held: (n: number) => `${changes(n)} from the outbox ${plural(n, "waits", "wait")} for your review in Changes.`,
     unknown: (n: number) =>
       `${changes(n)} may have been sent since the backup. Check ${plural(n, "it", "them")} in Changes.`,
-    kept: "To go back, restore this file:",
+    kept: "To go back, restore this file. Docket keeps it for up to 14 days:",
   },
 };

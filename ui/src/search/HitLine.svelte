@@ -1,10 +1,16 @@
 <script lang="ts">
   import { stamp } from "../changes/describe";
-  import { FileText, History, MessageSquare } from "../icons";
+  import { FileText, History, MessageSquare, Plug } from "../icons";
   import { m } from "../messages";
   import type { Hit } from "../protocol.gen";
 
-  const ICONS = { conversation: MessageSquare, message: MessageSquare, change: History, record: FileText };
+  const ICONS = {
+    conversation: MessageSquare,
+    message: MessageSquare,
+    change: History,
+    record: FileText,
+    result: Plug,
+  };
 
   const { hit }: { hit: Hit } = $props();
   const { target, title, snippet, at } = $derived(hit);

@@ -59,6 +59,22 @@ mod with_no_keychain {
     }
 
     #[tokio::test]
+    async fn doctor_names_the_tools_that_a_recipe_needs_and_the_service_lacks() {
+        let service = cms().await;
+        let cli = Cli::new(&service, [says("Hi."), says("Hi.")]);
+        std::fs::create_dir(cli.path("recipes")).unwrap();
+        let doctor = async |tools: &str, read: &str| {
+            let recipe = format!("connection = 'cms'\n[[recipes]]\ntools = [{tools}]\nread = '{read}'\nkey.id = 'id'");
+            cli.write("recipes/cms.toml", recipe);
+            cli.run(&["doctor"]).await
+        };
+        let ran = doctor("'publish'", "get_page").await;
+        assert!(ran.status == 0 && ran.out.contains("ok      Check the recipes"), "{ran:?}");
+        let ran = doctor("'publish', 'unpublish'", "get_pgae").await;
+        assert!(ran.status == 2 && ran.out.contains("does not have: “get_pgae”, “unpublish”."), "{ran:?}");
+    }
+
+    #[tokio::test]
     async fn sign_in_opens_the_named_browser_and_otherwise_waits_for_nobody() {
         let issuer = StandInIssuer::start().await;
         let service = StandInService::builder().tool(StandInTool::reads("find")).issuer(&issuer).start().await;

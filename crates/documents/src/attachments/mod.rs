@@ -24,6 +24,9 @@ use unicode_normalization::UnicodeNormalization;
 use self::archive::Archive;
 pub use self::unreadable::Unreadable;
 
+#[cfg(panic = "abort")]
+compile_error!("A parser that panics on a damaged file must not end Docket, so panics have to unwind.");
+
 const FILE_MEGABYTES: usize = 50;
 const TEXT_MEGABYTES: usize = 5;
 const UNPACKED_MEGABYTES: usize = 200;
@@ -116,7 +119,7 @@ fn convert(bytes: &[u8], ending: &str, progress: Progress) -> Result<AttachmentB
         _ if bytes.starts_with(br"{\rtf") => return Err(Unreadable::OldWord),
         _ => text::read(bytes, ending)?,
     };
-    check_length(&text)?;
+    check_length(text.len())?;
     // A Mac may save “ö” as two characters. Copied into a page like that, no search would find it.
     let text: String = text.trim_end().nfc().collect();
     if text.is_empty() { Err(Unreadable::Empty) } else { Ok(AttachmentBody::Text { text }) }
@@ -140,8 +143,8 @@ fn old_office(bytes: &[u8], ending: &str) -> Result<String> {
     }
 }
 
-fn check_length(text: impl AsRef<[u8]>) -> Result<()> {
-    if text.as_ref().len() > TEXT_MEGABYTES << 20 { Err(Unreadable::TooMuchText) } else { Ok(()) }
+fn check_length(text_bytes: usize) -> Result<()> {
+    if text_bytes > TEXT_MEGABYTES << 20 { Err(Unreadable::TooMuchText) } else { Ok(()) }
 }
 
 fn report(progress: Progress, fraction: f64) -> Result<()> {

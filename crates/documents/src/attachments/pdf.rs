@@ -55,7 +55,7 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
             }
         };
         text += &format!("[Page {}]\n{words}\n\n", index + 1);
-        check_length(&text)?;
+        check_length(text.len())?;
     }
     if has_words { Ok(text) } else { Err(why_none) }
 }

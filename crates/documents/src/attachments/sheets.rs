@@ -6,12 +6,16 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use calamine::{Data, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible};
-use calamine::{Xls, XlsError, Xlsx, XlsxError};
+use calamine::{Xls, XlsError, XlsOptions, Xlsx, XlsxError};
 
 use self::old_formats::Formats;
 use super::{Progress, Result, Unreadable, check_length, report};
 
 const WIDEST_SHEET: usize = 16_384;
+/// `calamine` holds an `.xls` sheet as a full grid, at 32 bytes a cell. A file may span one cell for each of its bytes,
+/// within these bounds.
+const LEAST_GRID: usize = 1_000_000;
+const LARGEST_GRID: usize = 6_000_000;
 
 impl From<XlsxError> for Unreadable {
     fn from(error: XlsxError) -> Self {
@@ -21,7 +25,11 @@ impl From<XlsxError> for Unreadable {
 
 impl From<XlsError> for Unreadable {
     fn from(error: XlsError) -> Self {
-        if matches!(error, XlsError::Password) { Self::Password } else { Self::damaged(error) }
+        match error {
+            XlsError::Password => Self::Password,
+            XlsError::CellLimitExceeded { .. } => Self::GridTooLarge,
+            other => Self::damaged(other),
+        }
     }
 }
 
@@ -63,8 +71,9 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
 
 /// The format of Excel 97 to 2003.
 pub fn read_old(bytes: &[u8]) -> Result<String> {
-    let formats = Formats::read(bytes)?;
-    let (mut book, mut page) = (Xls::new(Cursor::new(bytes))?, Page::default());
+    let (formats, mut options) = (Formats::read(bytes)?, XlsOptions::default());
+    options.max_cells = bytes.len().clamp(LEAST_GRID, LARGEST_GRID);
+    let (mut book, mut page) = (Xls::new_with_options(Cursor::new(bytes), options)?, Page::default());
     let sheets = book.sheets_metadata().to_vec();
     for (index, sheet) in sheets.iter().enumerate().filter(|(_, sheet)| is_worksheet(sheet)) {
         page.begin(sheet)?;
@@ -87,7 +96,7 @@ struct Page {
     csv: Vec<u8>,
     row: u32,
     cells: Vec<String>,
-    has_values: bool,
+    text_bytes: usize,
 }
 
 impl Page {
@@ -105,9 +114,11 @@ impl Page {
         }
         let column = column as usize;
         if !text.is_empty() && column < WIDEST_SHEET {
-            check_length(&text)?;
+            // A short file can repeat one long text in every cell.
+            self.text_bytes += text.len();
+            check_length(self.text_bytes)?;
             self.cells.resize(self.cells.len().max(column + 1), String::new());
-            (self.cells[column], self.has_values) = (text, true);
+            self.cells[column] = text;
         }
         Ok(())
     }
@@ -116,12 +127,12 @@ impl Page {
         if !self.cells.is_empty() {
             csv::Writer::from_writer(&mut self.csv).write_record(self.cells.drain(..)).map_err(Unreadable::damaged)?;
         }
-        check_length(&self.csv)
+        check_length(self.csv.len())
     }
 
     fn finish(mut self) -> Result<String> {
         self.end_row()?;
-        if self.has_values {
+        if self.text_bytes > 0 {
             Ok(String::from_utf8_lossy(&self.csv).trim_start().to_owned())
         } else {
             Err(Unreadable::Empty)

@@ -17,6 +17,8 @@ pub enum Unreadable {
     TooMuchText,
     TooManyPixels,
     UnpacksTooLarge,
+    /// An `.xls` file, counting the empty cells between its corners.
+    GridTooLarge,
     TooSlow,
     Password,
     /// A document with pictures and no words.
@@ -78,6 +80,10 @@ impl Unreadable {
             Self::TooMuchText => say(&format!("holds more than {TEXT_MEGABYTES} MB of text"), split),
             Self::TooManyPixels => say(&format!("has more than {MEGAPIXELS} megapixels"), "Attach a smaller copy."),
             Self::UnpacksTooLarge => say("unpacks to more than Docket can read", split),
+            Self::GridTooLarge => say(
+                "has cells too far apart for Docket to read in this old format",
+                "Open it, and save it as an Excel workbook (.xlsx).",
+            ),
             Self::TooSlow => say("takes too long to read", split),
             Self::Password => say("is protected by a password", "Open it, save a copy without one, and attach that."),
             Self::Scanned => say(

@@ -19,6 +19,8 @@ struct Writer<'a> {
     links: HashMap<String, String>,
     /// The kind and id of each note that the text points to.
     notes: Vec<(&'static str, &'a str)>,
+    /// Of the paragraphs so far. A short file can repeat one long address in each.
+    text_bytes: usize,
     has_words: bool,
     has_pictures: bool,
 }
@@ -30,7 +32,7 @@ pub fn read(archive: &mut Archive, part: &str, progress: Progress) -> Result<Str
     let (styles, numbering) = (archive.tree("word/styles.xml")?, archive.tree("word/numbering.xml")?);
     let (footnotes, endnotes) = (archive.tree("word/footnotes.xml")?, archive.tree("word/endnotes.xml")?);
     let (outline, links) = (Outline::new(&styles, &numbering), archive.targets(part)?);
-    let mut writer = Writer { outline, links, notes: Vec::new(), has_words: false, has_pictures: false };
+    let mut writer = Writer { outline, links, notes: Vec::new(), text_bytes: 0, has_words: false, has_pictures: false };
     let mut blocks = writer.blocks(body)?;
 
     let notes =
@@ -41,7 +43,7 @@ pub fn read(archive: &mut Archive, part: &str, progress: Progress) -> Result<Str
     for (index, (kind, id)) in std::mem::take(&mut writer.notes).into_iter().enumerate() {
         blocks = notes[kind].get(id).map(|note| writer.blocks(note)).transpose()?.unwrap_or_default();
         text += &format!("\n\n[^{}]: {}", index + 1, join(blocks));
-        check_length(&text)?;
+        check_length(text.len())?;
     }
     if writer.has_pictures && !writer.has_words { Err(Unreadable::Scanned) } else { Ok(text) }
 }
@@ -67,16 +69,19 @@ fn is_on(run: &Element, setting: &str) -> bool {
     run.at(&["rPr", setting]).is_some_and(|it| !matches!(it.attribute("val"), Some("0" | "false" | "off")))
 }
 
+fn seen(parent: &Element) -> impl Iterator<Item = &Element> {
+    parent.children.iter().filter(|child| !UNSEEN.contains(&child.name.as_str()))
+}
+
 /// The elements of this name, also those inside a content control or a tracked insertion.
 fn within<'a>(parent: &'a Element, name: &str) -> Vec<&'a Element> {
-    let seen = parent.children.iter().filter(|child| !UNSEEN.contains(&child.name.as_str()));
-    seen.flat_map(|child| if child.name == name { vec![child] } else { within(child, name) }).collect()
+    seen(parent).flat_map(|child| if child.name == name { vec![child] } else { within(child, name) }).collect()
 }
 
 impl<'a> Writer<'a> {
     fn blocks(&mut self, parent: &'a Element) -> Result<Vec<Block>> {
         let mut blocks = Vec::new();
-        for child in parent.children.iter().filter(|child| !UNSEEN.contains(&child.name.as_str())) {
+        for child in seen(parent) {
             match child.name.as_str() {
                 "p" => blocks.extend(self.paragraph(child)?),
                 "tbl" => blocks.push(Block { text: self.table(child)?, is_item: false }),
@@ -89,6 +94,8 @@ impl<'a> Writer<'a> {
     fn paragraph(&mut self, paragraph: &'a Element) -> Result<Option<Block>> {
         let words = self.words(paragraph)?;
         let words = words.trim();
+        self.text_bytes += words.len();
+        check_length(self.text_bytes)?;
         if words.is_empty() {
             return Ok(None);
         }
@@ -101,7 +108,7 @@ impl<'a> Writer<'a> {
 
     fn words(&mut self, parent: &'a Element) -> Result<String> {
         let mut text = String::new();
-        for child in parent.children.iter().filter(|child| !UNSEEN.contains(&child.name.as_str())) {
+        for child in seen(parent) {
             match child.name.as_str() {
                 "t" => {
                     self.has_words |= !child.text.trim().is_empty();
@@ -133,7 +140,7 @@ impl<'a> Writer<'a> {
                 "txbxContent" => text += &format!("\n{}\n", join(self.blocks(child)?)),
                 _ => text += &self.words(child)?,
             }
-            check_length(&text)?;
+            check_length(text.len())?;
         }
         Ok(text)
     }
@@ -146,8 +153,9 @@ impl<'a> Writer<'a> {
             for cell in within(row, "tc") {
                 cells.push(join(self.blocks(cell)?).replace('|', "\\|").replace("\n\n", "\n").replace('\n', "<br>"));
                 // A merged cell keeps the cells after it under their headings.
-                let width = span(cell, &["tcPr", "gridSpan"]).unwrap_or(1).clamp(1, WIDEST_TABLE);
-                cells.extend(repeat_n(String::new(), width - 1));
+                let width = span(cell, &["tcPr", "gridSpan"]).unwrap_or(1);
+                let covered = width.saturating_sub(1).min(WIDEST_TABLE.saturating_sub(cells.len()));
+                cells.extend(repeat_n(String::new(), covered));
             }
             lines.push(format!("| {} |", cells.join(" | ")));
             if lines.len() == 1 {

@@ -4,7 +4,7 @@ use docket_protocol::{Arguments, ToolOutput, is_one_page};
 use serde_json::Value;
 
 use super::path::values_at;
-use crate::output::{Part, captioned, parts};
+use crate::parts::{Part, captioned, parts};
 
 const DEEPEST_WRAPPING: usize = 3;
 /// An object with one of these is a record, and a list in it is only one of its fields.

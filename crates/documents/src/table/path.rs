@@ -7,12 +7,14 @@ use html5ever::tokenizer::{BufferQueue, StartTag, Token, TokenSink, TokenSinkRes
 use serde_json::Value;
 
 const PATHS_NAMED: usize = 60;
+/// More than any record has levels. Each step takes room on the stack, also after the record has ended.
+const MOST_STEPS: usize = 200;
 
 /// What is missing is `null`. A path through a list gives one value for each member, and none for an empty list.
 pub fn values_at(record: &Value, path: &str) -> Vec<Value> {
     // Models also write JSONPath.
     let path = path.trim_start_matches("$.").replace("[]", ".*").replace('[', ".").replace(']', "");
-    let steps: Vec<&str> = path.split('.').filter(|step| !step.is_empty()).collect();
+    let steps: Vec<&str> = path.split('.').filter(|step| !step.is_empty()).take(MOST_STEPS).collect();
     let mut found = Vec::new();
     walk(record, &steps, &mut found);
     found

@@ -1,3 +1,4 @@
+mod damage;
 mod office;
 mod old_excel;
 mod pdf;

@@ -7,6 +7,7 @@ mod markdown;
 mod merge;
 mod output;
 mod passages;
+mod search;
 mod splice;
 mod stream;
 mod tables;

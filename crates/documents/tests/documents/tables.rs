@@ -1,6 +1,7 @@
 use docket_documents::{Filling, Layout, Row, export_table, show_output, table_of, values_at};
 use docket_protocol::{ColumnKind, Content, Shown, Table, ToolOutput};
 use jiff::tz::{self, TimeZone};
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 fn said(texts: &[impl ToString]) -> ToolOutput {
@@ -139,4 +140,86 @@ fn json_after_a_caption_or_inside_a_text_is_laid_out() {
     let shown = show_output(&said(&[r#"Found: {"answer": "{\"a\": 1}"}"#]));
     let [Shown::Text { text }, Shown::Fields { fields }] = &shown[..] else { panic!("{shown:?}") };
     assert!(text == "Found:" && matches!(fields[0].value, Shown::Fields { .. }), "{shown:?}");
+}
+
+#[test]
+fn a_path_of_any_length_leads_to_nothing() {
+    assert_eq!(values_at(&json!({"a": 1}), &"a.".repeat(500_000)), [Value::Null]);
+}
+
+/// Few keys, so that records share them, and those that mean something to the code among them.
+const KEYS: [&str; 10] = ["a", "b", "", "é", "id", "name", "value", "columns", "results", "total"];
+
+fn any_json() -> impl Strategy<Value = Value> {
+    let texts =
+        ["", " ", "=1", "7", "1e999", "2026-02-30", "2026-03-01T08:00Z", "9999-12-31T23:59:59-23:00", "<img alt=é"];
+    let leaf = prop_oneof![
+        prop::sample::select(texts.to_vec()).prop_map(Value::from),
+        prop::sample::select(vec![json!(null), json!(true), json!(-0.5), json!(1e308), json!(u64::MAX)]),
+    ];
+    leaf.prop_recursive(5, 40, 5, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..5).prop_map(Value::from),
+            prop::collection::vec((prop::sample::select(KEYS.to_vec()), inner), 0..5).prop_map(Value::from_iter),
+        ]
+    })
+}
+
+fn any_path() -> impl Strategy<Value = String> {
+    let steps = [&KEYS[..], &["*", "0", "[]", "[1]", "<img>", "<", "alt", "$"]].concat();
+    prop::collection::vec(prop::sample::select(steps), 0..3).prop_map(|steps| steps.join("."))
+}
+
+fn assert_square_and_exported(table: &Table) {
+    assert!(table.rows.iter().all(|row| row.len() == table.columns.len()), "{table:?}");
+    let all: Vec<usize> = (0..table.rows.len()).collect();
+    assert!(exported(table, &all, "").len() >= all.len());
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn any_result_gives_a_whole_table_or_none(result in any_json()) {
+        table_of(&said(&[result])).iter().for_each(assert_square_and_exported);
+    }
+
+    #[test]
+    fn any_layout_over_any_records_gives_a_whole_table_or_is_refused(
+        records in prop::collection::vec(any_json(), 0..4),
+        [path, available, tested] in [any_path(), any_path(), any_path()],
+        test in prop::sample::select(vec!["empty", "equals", "not_contains", "below", "above", "longer_than"]),
+        value in any_json(),
+    ) {
+        let columns = json!([{"label": "A", "path": path, "available": available}, {"label": "B", "path": tested}]);
+        let condition = json!({"path": tested, "test": test, "value": value, "label": "Found"});
+        let layout: Layout = serde_json::from_value(json!({"columns": columns, "where": [condition]})).unwrap();
+        if layout.check().is_ok() {
+            let mut filling = Filling::new(&layout);
+            for (place, record) in records.iter().enumerate() {
+                filling.add(place, &Row { own: &[record, record], prefix: "b.", beside: &[] });
+            }
+            assert_square_and_exported(&filling.finish());
+        }
+    }
+}
+
+#[test]
+fn long_ids_that_differ_in_their_last_digit_are_not_equal() {
+    let records = [json!(9007199254740992_u64), json!(9007199254740993_u64), json!(2.5)];
+    for (test, value, kept) in [
+        ("equals", json!("9007199254740993"), "1"),
+        ("not_equals", json!(9007199254740993_u64), "02"),
+        ("above", json!("9007199254740992"), "1"),
+        ("equals", json!("2.50"), "2"),
+    ] {
+        let layout =
+            json!({"columns": [{"label": "N", "path": "n"}], "where": [{"path": "v", "test": test, "value": value}]});
+        let layout: Layout = serde_json::from_value(layout).unwrap();
+        let mut filling = Filling::new(&layout);
+        for (place, value) in records.iter().enumerate() {
+            filling.add(place, &Row { own: &[&json!({"n": place, "v": value})], prefix: "asked.", beside: &[] });
+        }
+        assert_eq!(filling.finish().rows.concat().concat(), kept, "{test} {value}");
+    }
 }

@@ -6,6 +6,7 @@ mod instructions;
 mod model_credentials;
 mod models;
 mod policy;
+mod recipes;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};

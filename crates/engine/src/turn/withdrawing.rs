@@ -25,6 +25,9 @@ impl Engine {
     pub(crate) fn place_of_same_undo(&self, drafts: &[Draft]) -> Result<Option<ConversationId>, Problem> {
         let waiting = self.waiting_undos(drafts)?;
         let Some(conversation) = waiting.iter().find_map(|change| change.conversation) else { return Ok(None) };
+        if self.sheet_in_turn(Some(conversation))?.is_none() {
+            return Ok(None);
+        }
         let (log, replaced) = (self.0.store.last_turn(conversation)?, waiting.iter().map(|it| it.id));
         let replaced: HashSet<ChangeId> = replaced.collect();
         let step = last_step(conversation, &log);
@@ -44,7 +47,10 @@ impl Engine {
             conversations.extend(change.conversation.filter(|id| *id != own));
         }
         for id in conversations {
-            if self.0.turns.state(id).is_none() && !any_open(&self.0.store.last_turn(id)?) {
+            if self.0.turns.state(id).is_none()
+                && self.sheet_in_turn(Some(id))?.is_some()
+                && !any_open(&self.0.store.last_turn(id)?)
+            {
                 self.0.store.set_standing(id, Standing::Idle)?;
                 self.announce(id);
             }

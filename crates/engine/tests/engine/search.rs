@@ -74,3 +74,32 @@ async fn titles_attachments_and_other_branches_are_found_as_they_are_now() {
     assert_eq!(app.found("orch").await[0].target, HitTarget::Conversation { conversation: id });
     assert!(app.found("nuts").await.iter().all(|hit| matches!(hit.target, HitTarget::Message { .. })));
 }
+
+#[tokio::test]
+async fn what_can_be_read_in_a_result_is_found_at_its_step_until_the_conversation_is_deleted() {
+    let page = json!({
+        "headline": "<p class=\"banner\">Quince <b>jel</b>ly</p>",
+        "photo": format!("data:image/png;base64,iVBOR/{}", "A".repeat(300)),
+        "wrapped": json!({"flavour": "Medlar"}).to_string(),
+        "long": "filler ".repeat(15_000) + "damson",
+    });
+    let service = serve([StandInTool::reads("list").text("Two pages."), StandInTool::reads("get").json(page)]).await;
+    let app = App::start(cms(&service, "observe"), [calls("a", "list"), calls("b", "get"), says("Done.")]).await;
+    let chat = app.ask("Look").await;
+
+    let spot = Spot { conversation: chat.id, entry: chat.items[2].id, on_other_branch: false };
+    for query in ["quince jelly", "medlar"] {
+        let targets: Vec<_> = app.found(query).await.into_iter().map(|hit| hit.target).collect();
+        assert_eq!(targets, [HitTarget::Result { spot }], "{query}");
+    }
+    for key_markup_file_or_past_the_limit in ["headline", "flavour", "banner", "ivbor", "damson"] {
+        assert_eq!(app.found(key_markup_file_or_past_the_limit).await, []);
+    }
+
+    app.engine.delete_conversation(chat.id).await.unwrap();
+    assert_eq!(app.found("quince").await, []);
+    for file in std::fs::read_dir(app.data().databases()).unwrap() {
+        let bytes = std::fs::read(file.unwrap().path()).unwrap_or_default();
+        assert!(!String::from_utf8_lossy(&bytes).to_lowercase().contains("quince"));
+    }
+}

@@ -84,7 +84,7 @@ fn deleting_a_conversation_keeps_its_changes_and_retires_its_id() {
     store.propose(id, &proposal()).unwrap();
     store.delete(id).unwrap();
 
-    assert!(store.log(id).unwrap().entries().is_empty());
+    assert!(matches!(store.log(id), Err(StoreError::NoConversation)));
     assert_eq!(store.changes_in(ChangeState::Proposed).unwrap()[0].conversation, None);
     assert_ne!(store.begin_turn(None, "Next", "next".into(), vec![]).unwrap().0, id);
 }

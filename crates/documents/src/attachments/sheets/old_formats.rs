@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 
 use cfb::CompoundFile;
 
-use crate::attachments::{Result, UNPACKED_MEGABYTES, Unreadable};
+use crate::attachments::{Result, Unreadable};
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000a;
@@ -19,8 +19,6 @@ const CELLS: [u16; 7] = [0x0006, 0x00d6, 0x00fd, 0x0203, 0x0204, 0x0205, 0x027e]
 const RUN_OF_NUMBERS: u16 = 0x00bd;
 const EXCEL_97: u16 = 0x0600;
 const BUILT_IN: [(u16, &str); 2] = [(9, "0%"), (10, "0.00%")];
-/// `calamine` holds every sheet as a full grid, in which one stray cell in a far corner takes gigabytes.
-const MOST_CELLS: usize = (UNPACKED_MEGABYTES << 20) / size_of::<calamine::Data>();
 
 type Place = (u32, u32);
 
@@ -40,7 +38,7 @@ impl Formats {
 
         let codes = BUILT_IN.into_iter().map(|(number, code)| (number, code.to_owned())).collect();
         let mut formats = Self { codes, styles: Vec::new(), sheets: Vec::new() };
-        let (mut room, mut is_97) = (MOST_CELLS, true);
+        let (mut room, mut is_97) = (book.len(), true);
         for (kind, data) in records(&book).take_while(|(kind, _)| *kind != END) {
             match kind {
                 PASSWORD => return Err(Unreadable::Password),
@@ -86,13 +84,12 @@ fn code(data: &[u8], is_97: bool) -> String {
     letters.chunks_exact(1 + usize::from(is_wide)).map(letter).collect()
 }
 
-/// Each record and each place in the sheet's grid takes one from `room`.
+/// Each record takes its bytes from `room`, which only sheets that share their records can use up.
 fn cell_styles(sheet: &[u8], room: &mut usize) -> Result<HashMap<Place, u16>> {
-    let mut take = |count: usize| room.checked_sub(count).map(|left| *room = left).ok_or(Unreadable::UnpacksTooLarge);
     // A chart inside the sheet has a beginning, an end and cells of its own.
     let (mut styles, mut depth) = (HashMap::new(), 0);
     for (kind, data) in records(sheet) {
-        take(1)?;
+        *room = room.checked_sub(4 + data.len()).ok_or_else(|| Unreadable::damaged("Its sheets overlap."))?;
         let (row, column) = (u32::from(word(data, 0)), u32::from(word(data, 2)));
         match kind {
             BEGIN => depth += 1,
@@ -107,10 +104,5 @@ fn cell_styles(sheet: &[u8], room: &mut usize) -> Result<HashMap<Place, u16>> {
             _ => {}
         }
     }
-    let span = |side: fn(&Place) -> u32| {
-        let (least, most) = (styles.keys().map(side).min(), styles.keys().map(side).max());
-        least.zip(most).map_or(0, |(least, most)| (most - least) as usize + 1)
-    };
-    take(span(|place| place.0).saturating_mul(span(|place| place.1)))?;
     Ok(styles)
 }

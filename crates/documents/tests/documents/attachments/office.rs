@@ -51,8 +51,7 @@ fn word(body: &str) -> Vec<u8> {
     ])
 }
 
-#[test]
-fn word_keeps_its_headings_lists_links_notes_and_tables() {
+pub fn brief() -> Vec<u8> {
     let item =
         |level, text| paragraph(&format!(r#"<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr>"#), text);
     let cell =
@@ -73,8 +72,13 @@ fn word_keeps_its_headings_lists_links_notes_and_tables() {
             cell(1, "4")
         ),
     ];
+    word(&body.concat())
+}
+
+#[test]
+fn word_keeps_its_headings_lists_links_notes_and_tables() {
     assert_eq!(
-        text_of("Brief.docx", word(&body.concat())),
+        text_of("Brief.docx", brief()),
         "## Q&A für Sie\n\n3. Plan\n   - Measure\n4. Fit\n\n[Prices](https://example.com/?a=1&b=2)[^1]\n\n\
          | Part |  | € |\n| --- | --- | --- |\n| A\\|B | Tray | 4 |\n\n[^1]: With VAT."
     );
@@ -96,8 +100,7 @@ fn word_leaves_out_what_was_deleted_moved_away_or_hidden() {
     assert_eq!(text_of("Terms.docx", word(&body)), "For three years\n\n| Kept |\n| --- |");
 }
 
-#[test]
-fn excel_gives_every_sheet_with_dates_as_dates() {
+pub fn jobs() -> Vec<u8> {
     let book = r#"<workbook><sheets><sheet name="Jobs" sheetId="1" r:id="a"/>
         <sheet name="Old" sheetId="2" state="hidden" r:id="b"/></sheets></workbook>"#;
     let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs><xf numFmtId="0"/>
@@ -106,7 +109,7 @@ fn excel_gives_every_sheet_with_dates_as_dates() {
         <c r="C1" s="1"><v>45351</v></c><c r="D1" s="2"><v>45351.75</v></c><c r="E1" s="5"><v>0.375</v></c></row>
         <row r="900000"><c r="A900000" s="3"><v>0.07</v></c><c r="B900000" s="4"><v>1067</v></c>
         <c r="C900000"><f>0.1+0.2</f><v>0.30000000000000004</v></c><c r="D900000"><f>SUM(A1:A2)</f></c></row></sheetData></worksheet>"#;
-    let workbook = package(&[
+    package(&[
         ("xl/workbook.xml", book),
         (
             "xl/_rels/workbook.xml.rels",
@@ -118,9 +121,13 @@ fn excel_gives_every_sheet_with_dates_as_dates() {
             "xl/worksheets/b.xml",
             r#"<worksheet><sheetData><row r="1"><c r="A1" t="b"><v>1</v></c></row></sheetData></worksheet>"#,
         ),
-    ]);
+    ])
+}
+
+#[test]
+fn excel_gives_every_sheet_with_dates_as_dates() {
     assert_eq!(
-        text_of("Jobs.xlsx", workbook),
+        text_of("Jobs.xlsx", jobs()),
         "## Sheet: Jobs\n\"Mill Lane, 4\",,2024-02-29,2024-02-29 18:00:00,09:00:00\n7%,01067,0.3,=SUM(A1:A2)\n\n\
          ## Sheet: Old (hidden)\nTRUE"
     );

@@ -35,17 +35,21 @@ fn workbook(codes: &[&str], cells: &[Vec<u8>]) -> Vec<u8> {
     file.into_inner().into_inner()
 }
 
-#[test]
-fn percentages_and_leading_zeros_are_kept() {
+pub fn rates() -> Vec<u8> {
     // 7 and 1067 as whole numbers, the first with the mark for hundredths.
     let run = record(0x00bd, &words(&[1, 0, 1, (7 << 2) | 3, 0, 4, (1067 << 2) | 2, 0, 1]));
     let cells = [number(0, 0, 0, 0.07), number(0, 1, 1, 0.07), number(0, 2, 2, 0.125), number(0, 3, 3, 7.0), run];
-    let file = workbook(&["0.0%_);(0.0%)", r#"0" %""#, "00000"], &cells);
-    assert_eq!(text_of("Rates.xls", file), "## Sheet: Rates\n0.07,7%,12.5%,7\n7%,01067");
+    workbook(&["0.0%_);(0.0%)", r#"0" %""#, "00000"], &cells)
 }
 
 #[test]
-fn a_grid_too_large_to_hold_is_refused() {
-    let file = workbook(&[], &[number(0, 0, 0, 1.0), number(65_535, 255, 0, 1.0)]);
-    assert_refused("Corner.xls", file, "unpacks to more");
+fn percentages_and_leading_zeros_are_kept() {
+    assert_eq!(text_of("Rates.xls", rates()), "## Sheet: Rates\n0.07,7%,12.5%,7\n7%,01067");
+}
+
+#[test]
+fn a_small_file_with_a_far_off_cell_is_read_only_while_its_grid_is_small() {
+    let file = |column| workbook(&[], &[number(0, 0, 0, 1.0), number(65_535, column, 0, 2.0)]);
+    assert_eq!(text_of("Corner.xls", file(2)), "## Sheet: Rates\n1\n,,2");
+    assert_refused("Corner.xls", file(20), "cells too far apart");
 }

@@ -31,19 +31,21 @@ fn saved(mut pdf: Document) -> Vec<u8> {
 
 const HELLO: &str = "BT /F 10 Tf (Hello) Tj ET";
 
-#[test]
-fn words_and_lines_come_from_where_the_letters_stand() {
+pub fn procedure() -> Vec<u8> {
     let page = r"/F 10 Tf BT 0 700 Td (Sp) Tj ET BT 10 700 Td [(li) 20 (ce) -300 (loss)] TJ 200 0 Td (0.1 dB) Tj ET
                  BT 0 688 Td (Caf\351) Tj ET /X Do";
-    let pdf = document(&[page, "0 0 9 9 re f"], "BT 0 600 Td (Stamped) Tj ET");
+    saved(document(&[page, "0 0 9 9 re f"], "BT 0 600 Td (Stamped) Tj ET"))
+}
+
+#[test]
+fn words_and_lines_come_from_where_the_letters_stand() {
     assert_eq!(
-        text_of("Procedure.pdf", saved(pdf)),
+        text_of("Procedure.pdf", procedure()),
         "[Page 1]\nSplice loss\t0.1 dB\nCafé\n\nStamped\n\n[Page 2]\n[This page has no text. It may be a picture or a scan.]"
     );
 }
 
-#[test]
-fn hebrew_reads_from_its_start_whichever_end_was_drawn_first() {
+pub fn letter() -> Vec<u8> {
     let mut pdf = document(
         &["BT /U 10 Tf <0031 0032 0020 05DD 05D5 05DC 05E9> Tj 20 -12 Td <05DB> Tj -10 0 Td <05DF> Tj ET"],
         "",
@@ -53,7 +55,12 @@ fn hebrew_reads_from_its_start_whichever_end_was_drawn_first() {
     };
     let page = pdf.page_iter().next().unwrap();
     pdf.get_dictionary_mut(page).unwrap().set("Resources", dictionary! { "Font" => dictionary! { "U" => font } });
-    assert_eq!(text_of("Letter.pdf", saved(pdf)), "[Page 1]\nשלום 12\nכן");
+    saved(pdf)
+}
+
+#[test]
+fn hebrew_reads_from_its_start_whichever_end_was_drawn_first() {
+    assert_eq!(text_of("Letter.pdf", letter()), "[Page 1]\nשלום 12\nכן");
 }
 
 #[test]
@@ -80,6 +87,11 @@ fn a_pdf_that_is_scanned_damaged_or_unpacks_to_too_much_is_refused() {
     assert_refused("scan.pdf", saved(document(&["0 0 9 9 re f"], "")), "may be a scan");
     assert_refused("cut.pdf", &saved(document(&[HELLO], ""))[..40], "is damaged");
     assert_refused("ring.pdf", saved(document(&["/X Do"], &"/X Do ".repeat(6))), "has no text");
+
+    // Running out of stack would end the whole program.
+    for opening in ["[", "<</A", "("] {
+        assert!(read("deep.pdf", saved(document(&[&opening.repeat(100_000)], ""))).is_err());
+    }
 
     // Each two bytes stand for 128 spaces.
     let mut huge = document(&[HELLO], "");

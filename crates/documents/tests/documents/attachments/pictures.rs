@@ -14,7 +14,7 @@ fn picture(name: &str, bytes: Vec<u8>) -> (String, Vec<u8>, DynamicImage) {
     (picture.mime_type, bytes, pixels)
 }
 
-fn saved(pixels: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+pub fn saved(pixels: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     pixels.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use docket_engine::backup::{Checked, back_up};
 use docket_store::{Label, Store};
@@ -153,4 +154,28 @@ async fn a_file_that_is_damaged_newer_or_foreign_is_refused_and_a_backup_holds_n
             .to_string_lossy()
             .contains("backup"))
     );
+}
+
+#[tokio::test]
+async fn the_copies_that_docket_makes_go_after_two_weeks_and_the_persons_own_stay() {
+    let mut app = App::start(json!({}), []).await;
+    let file = app.backed_up();
+    let (older, newer) = (app.restore(&file).await.kept, app.restore(&file).await.kept);
+    let folder = app.data().databases();
+    let ages = [
+        (PathBuf::from(older), 15),
+        (folder.join("a.format-1.backup"), 15),
+        (folder.join("a.damaged-1.backup"), 15),
+        (PathBuf::from(newer), 13),
+        (folder.join("friday.docket-backup"), 400),
+    ];
+    app.engine.close().await;
+    for (file, days) in &ages {
+        let made = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
+        fs::File::create(file).unwrap().set_modified(made).unwrap();
+    }
+
+    app.restart().await;
+    app.engine.close().await;
+    assert_eq!(ages.map(|(file, _)| file.exists()), [false, false, false, true, true]);
 }

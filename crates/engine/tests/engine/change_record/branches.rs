@@ -69,7 +69,9 @@ async fn changes_and_saved_records_are_found_by_their_values() {
 
     let spot = Some(Spot { conversation: chat.id, entry: chat.items[1].id, on_other_branch: false });
     assert_eq!(targets("code changed").await[0], HitTarget::Change { spot });
-    assert_eq!(targets("elm street").await, [HitTarget::Record { record }]);
+    assert!(
+        matches!(targets("elm street").await[..], [HitTarget::Record { record: it }, HitTarget::Result { .. }] if it == record)
+    );
     app.engine.delete_conversation(chat.id).await.unwrap();
     assert_eq!(targets("mill call first").await[0], HitTarget::Change { spot: None });
 }
