@@ -4,7 +4,7 @@ use docket_gate::Admission;
 use docket_gate::record::{Draft, values_of, would_undo_others};
 use docket_mcp::Caller;
 use docket_protocol::*;
-use docket_store::Store;
+use docket_store::{Setting, Store};
 
 use crate::carry_over::carried_over;
 use crate::turn::{Step, spliced_again};
@@ -23,35 +23,6 @@ pub(crate) fn export(store: &Store, ids: Option<Vec<ChangeId>>, format: ExportFo
         (change, values)
     };
     Ok(docket_documents::export(&changes.into_iter().map(with_values).collect::<Vec<_>>(), format))
-}
-
-pub(crate) fn dismiss(store: &Store, ids: &[ChangeId]) -> Result<Vec<RecordedChange>, Problem> {
-    for &id in ids {
-        let change = store.change(id)?.ok_or_else(|| wording::no_such_change(id))?;
-        if !matches!(change.state, ChangeState::Unknown | ChangeState::Mismatch) {
-            return Err(wording::not_dismissable(id));
-        }
-    }
-    ids.iter().filter_map(|&id| store.dismiss(id).transpose()).map(|it| Ok(change_view::recorded(&it?))).collect()
-}
-
-/// A workspace's change record, which can be read while another process has the workspace open.
-pub struct Record(pub(crate) Store);
-
-impl Record {
-    /// Newest first.
-    pub fn changes(&self) -> Result<Vec<RecordedChange>, Problem> {
-        Ok(self.0.changes(None, u32::MAX)?.iter().map(change_view::recorded).collect())
-    }
-
-    /// What a repair found, until the workspace is next opened.
-    pub fn repair_notice(&self) -> Result<Option<Problem>, Problem> {
-        Ok(self.0.repair_notice()?)
-    }
-
-    pub fn export(&self, format: ExportFormat) -> Result<String, Problem> {
-        export(&self.0, None, format)
-    }
 }
 
 impl Engine {
@@ -204,6 +175,17 @@ impl ChangeCommands for Engine {
     async fn dismiss(&self, change: ChangeId) -> Result<(), Problem> {
         self.0.store.dismiss(change)?.inspect(|change| self.show_change(change));
         self.try_whole_outbox()
+    }
+
+    async fn ticked_changes(&self) -> Result<Vec<ChangeId>, Problem> {
+        let saved = self.0.store.setting(Setting::Ticks)?.and_then(|list| serde_json::from_str(&list).ok());
+        let mut ticked: Vec<ChangeId> = saved.unwrap_or_default();
+        ticked.retain(|&id| self.change(id).is_ok_and(|change| change.state == ChangeState::Proposed));
+        Ok(ticked)
+    }
+
+    async fn save_ticks(&self, changes: Vec<ChangeId>) -> Result<(), Problem> {
+        Ok(self.0.store.set_setting(Setting::Ticks, &serde_json::json!(changes).to_string())?)
     }
 
     async fn export_changes(&self, changes: Option<Vec<ChangeId>>, format: ExportFormat) -> Result<String, Problem> {

@@ -138,7 +138,7 @@ impl FormCommands for Engine {
             name: listed.tool.name.clone(),
             title: tool_title(listed.tool),
             description: listed.tool.description.clone(),
-            writes: !matches!(listed.class, ToolClass::Read | ToolClass::LikelyRead),
+            writes: !listed.reads(),
         };
         let connections = self.known_connections();
         let offered = connections.iter().flat_map(catalogue).filter(|it| it.is_offered() && !it.is_carrier());
@@ -147,7 +147,7 @@ impl FormCommands for Engine {
 
     async fn tool_form(&self, connection: String, tool: String) -> Result<Vec<FormField>, Problem> {
         let connection = self.0.gate.known(&connection);
-        let listed = connection.iter().flat_map(catalogue).find(|it| it.tool.name == tool);
+        let listed = connection.as_ref().and_then(|it| Listed::find(it, &tool));
         Ok(form_of(&listed.ok_or_else(|| wording::form_refused(&format!("{tool} is not offered now.")))?))
     }
 
@@ -162,7 +162,7 @@ impl FormCommands for Engine {
         match self.0.gate.admit(&connection, &tool, &call.arguments, &self.background_caller()).await {
             Admission::Refused(why) => {
                 let connection = self.0.gate.known(&connection);
-                let listed = connection.iter().flat_map(catalogue).find(|it| it.tool.name == tool);
+                let listed = connection.as_ref().and_then(|it| Listed::find(it, &tool));
                 Err(refusal(listed.as_ref(), &values, &why))
             }
             Admission::Read(_) | Admission::Write(_) => self.run_directly(conversation, call).await,

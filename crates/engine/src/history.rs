@@ -13,7 +13,7 @@ use docket_store::Log;
 use serde_json::Value;
 
 use self::pieces::{Piece, pieces};
-pub(crate) use self::slices::{READ_MORE, whole_text};
+pub(crate) use self::slices::{CUT_MARK, READ_MORE, whole_text};
 
 /// Chat Completions takes 2,048, and one step can add 129.
 const MOST_MESSAGES: usize = 1_800;

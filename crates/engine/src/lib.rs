@@ -18,9 +18,11 @@ mod search;
 mod services;
 mod settings;
 mod tables;
+mod times;
 mod titles;
 mod transcript;
 mod turn;
+mod unopened;
 mod view;
 mod wording;
 
@@ -36,12 +38,12 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use attachments::Incoming;
-pub use changes::Record;
 pub use diagnostics::diagnostics;
-pub use docket_auth::{Consents, Vault, is_loopback, usual_proxy};
+pub use docket_auth::{Consents, Vault, is_loopback, named_browser, open_in_browser, usual_proxy};
 pub use docket_documents::Unfolded;
 pub use docket_gate::alias;
 pub use docket_workspace::{DataFolder, Policy, Variables, Workspace, handover, is_workspace};
+pub use unopened::Record;
 
 use crate::logbook::Logbook;
 use crate::outbox::Couriers;
@@ -101,44 +103,6 @@ impl Engine {
         options.policy.check()?;
         let workspace = Workspace::load(&options.folder, &options.environment)?;
         Self::start(options, workspace, Store::in_memory()?)
-    }
-
-    /// Opens only the change record. It connects to nothing.
-    pub fn record_of(folder: &std::path::Path, data: &DataFolder) -> Result<Record, Problem> {
-        let workspace = Workspace::load(folder, &Variables::default())?;
-        Ok(Record(Store::read_only(&data.database(&workspace.id))?))
-    }
-
-    /// Takes changes out of the outbox, all or none. Opening the workspace for that would start to send them.
-    pub fn cancel_in_outbox(
-        folder: &std::path::Path,
-        data: &DataFolder,
-        changes: &[docket_protocol::ChangeId],
-    ) -> Result<Vec<docket_protocol::RecordedChange>, Problem> {
-        let workspace = Workspace::load(folder, &Variables::default())?;
-        outbox::cancel(&Store::open(&data.database(&workspace.id))?, changes)
-    }
-
-    /// Notes that the person has looked into changes that are unknown or did not stick, all or none. It sends nothing.
-    pub fn dismiss_in_record(
-        folder: &std::path::Path,
-        data: &DataFolder,
-        changes: &[docket_protocol::ChangeId],
-    ) -> Result<Vec<docket_protocol::RecordedChange>, Problem> {
-        let workspace = Workspace::load(folder, &Variables::default())?;
-        changes::dismiss(&Store::open(&data.database(&workspace.id))?, changes)
-    }
-
-    /// The person's name as dispatch spells it, after setting it if one is given. It connects to nothing.
-    pub fn operator_name_in(
-        folder: &std::path::Path,
-        data: &DataFolder,
-        new: Option<&str>,
-    ) -> Result<Option<String>, Problem> {
-        let database = data.database(&Workspace::load(folder, &Variables::default())?.id);
-        let store = if new.is_some() { Store::open(&database) } else { Store::read_only(&database) }?;
-        new.map(|name| field::operator::keep_name(&store, name)).transpose()?;
-        field::operator::name(&store)
     }
 
     fn start(options: Options, workspace: Workspace, store: Store) -> Result<Self, Problem> {

@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use docket_gate::Left;
 use docket_mcp::Connection;
-use docket_protocol::{ChangeId, ChangeState, ConnectionState, Event, Problem, RecordedChange};
-use docket_store::{Move, Store};
+use docket_protocol::{ConnectionState, Event, Problem};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::sleep;
 
-use crate::{Engine, change_view, lock, wording};
+use crate::{Engine, lock};
 
 /// A long review goes into the outbox row by row, and each try reads all that is in it.
 const BREATHER: Duration = Duration::from_millis(500);
@@ -29,18 +28,6 @@ enum Occasion {
 /// One task for each connection, so that a slow service holds up no other.
 #[derive(Default)]
 pub(crate) struct Couriers(Mutex<HashMap<String, UnboundedSender<Occasion>>>);
-
-pub(crate) fn cancel(store: &Store, ids: &[ChangeId]) -> Result<Vec<RecordedChange>, Problem> {
-    let outbox = store.outbox()?;
-    if let Some(&id) = ids.iter().find(|&&id| outbox.iter().all(|change| change.id != id)) {
-        return Err(if store.change(id)?.is_some() { wording::not_in_outbox(id) } else { wording::no_such_change(id) });
-    }
-    let mut cancelled = Vec::new();
-    for change in outbox.iter().filter(|change| ids.contains(&change.id)) {
-        cancelled.extend(store.move_change(change.id, &Move::new(change.state, ChangeState::Cancelled))?);
-    }
-    Ok(cancelled.iter().map(change_view::recorded).collect())
-}
 
 impl Engine {
     pub(crate) fn mind_outbox(&self) -> Result<(), Problem> {

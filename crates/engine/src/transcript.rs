@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use docket_documents::{as_markdown, inert};
 use docket_protocol::*;
 use docket_store::Log;
-use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
+use crate::times::{instant, local};
 use crate::{Engine, change_view, view};
 
 impl Engine {
@@ -25,10 +25,6 @@ impl Engine {
     }
 }
 
-fn instant(at: Timestamp) -> jiff::Timestamp {
-    jiff::Timestamp::from_millisecond(at.0).unwrap_or_default()
-}
-
 fn calls(log: &Log, entry: &Entry) -> Vec<CallView> {
     match view::item(log, entry).map(|item| item.body) {
         Some(ItemBody::Answer { calls, .. }) => calls,
@@ -37,7 +33,7 @@ fn calls(log: &Log, entry: &Entry) -> Vec<CallView> {
 }
 
 fn markdown(title: &str, log: &Log) -> String {
-    let (mut parts, mut speaker, zone) = (vec![format!("# {}", as_markdown(title))], None, TimeZone::system());
+    let (mut parts, mut speaker) = (vec![format!("# {}", as_markdown(title))], None);
     let list = |lines: Vec<String>| {
         lines
             .iter()
@@ -48,8 +44,7 @@ fn markdown(title: &str, log: &Log) -> String {
     for entry in log.entries() {
         match &entry.body {
             EntryBody::Message { text, attachments } => {
-                let at = instant(entry.at).to_zoned_datetime(zone.clone());
-                parts.extend([format!("## You, {}", at.strftime("%Y-%m-%d %H:%M")), as_markdown(text)]);
+                parts.extend([format!("## You, {}", local(entry.at, "%Y-%m-%d %H:%M")), as_markdown(text)]);
                 parts.push(list(attachments.iter().map(|it| format!("Attached: {}", it.name)).collect()));
                 speaker = None;
             }
@@ -77,7 +72,7 @@ fn markdown(title: &str, log: &Log) -> String {
     parts.join("\n\n") + "\n"
 }
 
-/// "Update page (Sitecore): Pricing (7): verified".
+/// "Update page (Website): Pricing (7): verified".
 fn call_line(log: &Log, call: CallView) -> String {
     let (subject, state) = match log.change(&call.id) {
         Some(change) => (change_view::described_change(change), json!(change.state)),

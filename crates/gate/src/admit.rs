@@ -57,7 +57,7 @@ pub(crate) fn admit(live: &Connection, tool: &str, text: &str) -> Result<Admissi
     validate(&listed.schema(), &arguments)?;
 
     let tool = tool.to_owned();
-    if matches!(listed.class, ToolClass::Read | ToolClass::LikelyRead) {
+    if listed.reads() {
         let (needs_confirming, needs_approval) = (listed.class == ToolClass::LikelyRead, listed.tool.needs_approval);
         let connection = Box::new(live.clone());
         return Ok(Admission::Read(Read { needs_confirming, needs_approval, connection, tool, arguments, scrubbed }));

@@ -18,7 +18,7 @@ pub struct Listed<'a> {
 }
 
 impl<'a> Listed<'a> {
-    pub(crate) fn find(connection: &'a Connection, name: &str) -> Option<Self> {
+    pub fn find(connection: &'a Connection, name: &str) -> Option<Self> {
         let tool = connection.tools.iter().chain(&*connection.found).find(|tool| tool.name == name)?;
         Some(Self::new(connection, tool))
     }
@@ -37,6 +37,11 @@ impl<'a> Listed<'a> {
 
     pub fn alias(&self) -> String {
         alias(&self.connection.config.name, &self.tool.name)
+    }
+
+    /// Whether or not the person has yet confirmed that.
+    pub fn reads(&self) -> bool {
+        matches!(self.class, ToolClass::Read | ToolClass::LikelyRead)
     }
 
     pub fn is_offered(&self) -> bool {

@@ -28,7 +28,7 @@ mod verdict;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use docket_mcp::Connections;
+use docket_mcp::{Connection, Connections};
 use docket_protocol::ChangeId;
 use docket_store::{Move, Store};
 
@@ -53,6 +53,8 @@ pub struct Gate {
     without_signal: Mutex<HashSet<String>>,
     /// Answers to changes that the store could not take yet, oldest first.
     unsaved: Mutex<Vec<(ChangeId, Move)>>,
+    /// Each connection as its tools were last saved.
+    kept: Mutex<HashMap<String, Connection>>,
 }
 
 impl Gate {
@@ -63,6 +65,7 @@ impl Gate {
             lines: Mutex::default(),
             without_signal: Mutex::default(),
             unsaved: Mutex::default(),
+            kept: Mutex::default(),
         }
     }
 }

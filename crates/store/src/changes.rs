@@ -244,6 +244,15 @@ pub(crate) fn by_id(db: &Transaction, id: ChangeId) -> Result<Option<Change>> {
     Ok(select(db, "SELECT * FROM changes WHERE id = ?", id.0)?.pop())
 }
 
+/// Whether the change had come to its end when it was read, and has taken no step since. It parses no JSON.
+pub(crate) fn rests(db: &Transaction, change: &Change) -> Result<bool> {
+    let mut select = db.prepare_cached(
+        "SELECT 1 FROM changes WHERE id = ? AND state = ? AND updated_at = ?
+             AND state IN ('verified', 'undone', 'declined', 'cancelled', 'denied')",
+    )?;
+    Ok(select.exists(params![change.id.0, Word(change.state), change.updated_at.0])?)
+}
+
 fn select(db: &Transaction, sql: &str, value: impl rusqlite::ToSql) -> Result<Vec<Change>> {
     Ok(db.prepare_cached(sql)?.query_map([value], change)?.collect::<rusqlite::Result<_>>()?)
 }

@@ -80,6 +80,14 @@ fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|it: &f64| it.is_finite())
 }
 
+/// Whole numbers are compared as such, since a float takes two long ids for the same.
+fn order_in_size(held: &Value, wanted: &Value) -> Option<Ordering> {
+    match [held, wanted].map(|value| text(value).trim().parse::<i128>()) {
+        [Ok(held), Ok(wanted)] => Some(held.cmp(&wanted)),
+        _ => number(held)?.partial_cmp(&number(wanted)?),
+    }
+}
+
 /// Without what floats add to a sum, such as the 4 in 0.30000000000000004.
 fn rounded(number: f64) -> Value {
     format!("{number:.9}").trim_end_matches('0').trim_end_matches('.').parse().unwrap_or_default()
@@ -96,14 +104,11 @@ fn order_in_time(held: &str, wanted: &str) -> Option<Ordering> {
 impl Condition {
     fn holds_for(&self, value: &Value) -> bool {
         let (held, wanted) = (text(value), text(&self.value).to_lowercase());
-        let numbers = number(value).zip(number(&self.value));
+        let size = order_in_size(value, &self.value);
         let is_same =
-            || held.trim().to_lowercase() == wanted.trim() || value.is_number() && numbers.is_some_and(|(a, b)| a == b);
+            || held.trim().to_lowercase() == wanted.trim() || value.is_number() && size.is_some_and(Ordering::is_eq);
         // What is missing is neither below nor above anything.
-        let order = match numbers {
-            Some((held, wanted)) => held.partial_cmp(&wanted),
-            None => order_in_time(&held, &text(&self.value)),
-        };
+        let order = size.or_else(|| order_in_time(&held, &text(&self.value)));
         match self.test {
             Test::Empty => held.is_empty(),
             Test::NotEmpty => !held.is_empty(),

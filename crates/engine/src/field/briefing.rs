@@ -83,6 +83,9 @@ impl Gathering<'_> {
             return Err(wording::NO_LIST.to_owned());
         }
         let mut jobs = each(&answer, &plan.each);
+        if is_one_page(&answer, jobs.len()) {
+            self.lacks(plan.list.label.clone(), wording::ONE_PAGE.to_owned());
+        }
         jobs.retain(|job| plan.when.keys().any(|path| at(job, path).is_none()) || meets(job, &plan.when));
         jobs.sort_by_cached_key(|job| self.order(job));
         let key = |job: &Value| -> Option<Arguments> {

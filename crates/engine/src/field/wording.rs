@@ -37,6 +37,7 @@ pub fn too_many_jobs(all: usize, most: usize) -> String {
 }
 
 pub const NO_LIST: &str = "Its answer holds no list.";
+pub const ONE_PAGE: &str = "The service has more jobs than it listed, so some of yours may be missing.";
 pub const NO_KEY: &str = "A job in the list has no id.";
 pub const NOT_SAVED: &str = "It could not be saved.";
 

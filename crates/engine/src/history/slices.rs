@@ -7,6 +7,8 @@ use super::results::with_parts;
 use super::{Budget, size};
 
 pub(crate) const READ_MORE: &str = "read_more";
+/// Starts every note that stands where a text was cut.
+pub(crate) const CUT_MARK: &str = "[Cut by Docket";
 /// Of the window, for all results of one step or all attachments of one message.
 const TOGETHER_PERCENT: u64 = 40;
 const SMALLEST_SLICE: usize = 200;
@@ -49,7 +51,7 @@ fn with_note(kept: &str, whole: &str, source: Option<&str>) -> String {
         Some(source) => format!("{READ_MORE} reads on or filters, with source {source:?}."),
         None => "The person can see all of it.".to_owned(),
     };
-    format!("{kept}\n[Cut by Docket after {given} of {all} characters. {rest} Never write back a value that is cut.]")
+    format!("{kept}\n{CUT_MARK} after {given} of {all} characters. {rest} Never write back a value that is cut.]")
 }
 
 pub(super) fn attachment_source(message: &Entry, place: usize) -> String {

@@ -50,7 +50,7 @@ impl Engine {
 
     /// Drops what belongs to its sign-in: saved records, and "always allow".
     fn forget_account(&self, connection: &str) -> Result<(), Problem> {
-        self.0.store.forget_service(connection)?;
+        self.0.gate.forget_service(connection)?;
         let mut allowances = self.0.gate.allowances()?.into_iter().filter(|it| it.connection == connection);
         allowances.try_for_each(|it| self.0.gate.always_review(connection, &it.tool))
     }

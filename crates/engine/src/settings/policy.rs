@@ -34,7 +34,7 @@ impl Engine {
     pub(super) fn check_read_marks(&self, connection: &str, tools: &[String]) -> Result<(), Problem> {
         let Some(connection) = self.0.gate.known(connection) else { return Ok(()) };
         let mut marked = catalogue(&connection).into_iter().filter(|listed| tools.contains(&listed.tool.name));
-        let all_read = marked.all(|listed| matches!(listed.class, ToolClass::Read | ToolClass::LikelyRead));
+        let all_read = marked.all(|listed| listed.reads());
         if all_read { Ok(()) } else { self.policy().check_any_read_mark() }
     }
 

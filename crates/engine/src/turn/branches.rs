@@ -3,7 +3,7 @@
 use docket_protocol::*;
 use docket_store::{Log, Standing};
 
-use super::commands::LONGEST_MESSAGE;
+use super::commands::check_message;
 use crate::titles::title_from;
 use crate::{Engine, wording};
 
@@ -70,12 +70,7 @@ impl BranchCommands for Engine {
             return Err(wording::from_a_button());
         }
         let text = text.unwrap_or_else(|| before.clone());
-        if text.trim().is_empty() && attachments.is_empty() {
-            return Err(wording::empty_message());
-        }
-        if text.chars().nth(LONGEST_MESSAGE).is_some() {
-            return Err(wording::message_too_long(LONGEST_MESSAGE));
-        }
+        check_message(&text, attachments)?;
         if !warned && self.left_in(&turns)? != TurnsLeft::default() {
             return Err(wording::not_warned());
         }

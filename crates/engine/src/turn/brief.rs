@@ -4,12 +4,12 @@ use docket_gate::record::Editor;
 use docket_gate::{Inner, Listed, carried, catalogue};
 use docket_mcp::Connection;
 use docket_model::{Call, ToolSpec};
-use docket_protocol::{CallTarget, ConnectionState, Problem, Tool, ToolCall, ToolClass};
+use docket_protocol::{CallTarget, ConnectionState, Problem, Tool, ToolCall};
 use docket_workspace::Workspace;
 
 use super::built_in::{self, FIND_TOOLS, LOAD_SKILL, USE_TOOL};
 use super::{replace, tables, take_back};
-use crate::history::{READ_MORE, size};
+use crate::history::size;
 use crate::wording;
 
 /// Past this many, models choose worse and every request pays for schemas that it does not use.
@@ -37,6 +37,17 @@ pub(super) struct Brief<'a> {
 
 pub(crate) fn tool_title(tool: &Tool) -> String {
     tool.title.clone().unwrap_or_else(|| docket_documents::label(&tool.name))
+}
+
+pub(super) fn target_of(connection: &Connection, tool: String) -> CallTarget {
+    let listed = Listed::find(connection, &tool);
+    CallTarget {
+        connection: connection.config.name.clone(),
+        service: connection.title(),
+        title: listed.as_ref().map_or_else(|| docket_documents::label(&tool), |it| tool_title(it.tool)),
+        is_write: listed.is_some_and(|it| !it.reads()),
+        tool,
+    }
 }
 
 /// The tools that a connection lists and its profile allows.
@@ -88,7 +99,7 @@ impl<'a> Brief<'a> {
     }
 
     fn add_tables(&mut self, connections: &[Connection]) {
-        if self.known.iter().any(|it| it.is_offered() && matches!(it.class, ToolClass::Read | ToolClass::LikelyRead)) {
+        if self.known.iter().any(|it| it.is_offered() && it.reads()) {
             let editors = connections.iter().flat_map(Editor::all).filter(|it| !it.recipe.everywhere.is_empty());
             let read = |it: Editor| docket_gate::alias(&it.listed.connection.config.name, &it.recipe.read);
             let mut listable: Vec<String> = editors.map(read).collect();
@@ -166,14 +177,7 @@ impl<'a> Brief<'a> {
                 tool.clone_from(&next.tool);
                 inner = Some(next);
             }
-            let definition = connection.tools.iter().chain(&*connection.found).find(|it| it.name == tool);
-            let title = definition.map_or_else(|| docket_documents::label(&tool), tool_title);
-            let is_write = self.known.iter().any(|it| {
-                (&it.connection.config.name, &it.tool.name) == (&connection.config.name, &tool)
-                    && !matches!(it.class, ToolClass::Read | ToolClass::LikelyRead)
-            });
-            let (connection, service) = (connection.config.name.clone(), connection.title());
-            CallTarget { connection, service, tool, title, is_write }
+            target_of(connection, tool)
         });
         let inner_arguments = inner.filter(|_| target.is_some()).map(|inner| inner.arguments);
         ToolCall { id, alias, arguments, inner_arguments, target, part_of: None }
@@ -183,7 +187,7 @@ impl<'a> Brief<'a> {
     fn find(&self, name: &str) -> Option<&Listed<'a>> {
         self.known.iter().find(|listed| listed.alias() == name).or_else(|| {
             let mut bare = self.known.iter().filter(|listed| listed.tool.name == name && !listed.is_pinned());
-            bare.next().filter(|_| bare.next().is_none() && !built_in::ALL.contains(&name) && name != READ_MORE)
+            bare.next().filter(|_| bare.next().is_none() && !built_in::ALL.contains(&name))
         })
     }
 }

@@ -4,10 +4,13 @@ use bm25::{Document, Language, SearchEngineBuilder};
 use docket_gate::Listed;
 use docket_gate::record::Draft;
 use docket_model::ToolSpec;
-use docket_protocol::{Content, Fate, Timestamp, ToolCall, ToolOutput};
+use docket_protocol::{Arguments, Content, Fate, Timestamp, ToolCall, ToolOutput};
 use docket_workspace::Skill;
 use heck::ToTitleCase;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+
+use crate::history::READ_MORE;
 
 pub(super) const LOAD_SKILL: &str = "load_skill";
 pub(super) const FIND_TOOLS: &str = "find_tools";
@@ -18,7 +21,8 @@ pub(super) const UNDO_CHANGES: &str = "undo_changes";
 pub(super) const PREPARE_BRIEFING: &str = "prepare_briefing";
 pub(super) const AUDIT_RECORDS: &str = "audit_records";
 pub(super) const SHOW_TABLE: &str = "show_table";
-pub(super) const ALL: [&str; 9] = [
+pub(super) const ALL: [&str; 10] = [
+    READ_MORE,
     AUDIT_RECORDS,
     SHOW_TABLE,
     PREPARE_BRIEFING,
@@ -62,6 +66,14 @@ pub(super) fn search_tools() -> [ToolSpec; 2] {
         ),
         spec(USE_TOOL, "Calls a tool that find_tools gave, with arguments that fit its schema.", call, &["name"]),
     ]
+}
+
+/// The arguments of a call. Models write `null` for what they leave out.
+pub(super) fn request<T: DeserializeOwned>(call: &ToolCall) -> Result<T, String> {
+    let misfit = |error: serde_json::Error| format!("The arguments do not fit: {error}.");
+    let mut arguments: Arguments = serde_json::from_str(&call.arguments).map_err(misfit)?;
+    arguments.retain(|_, value| !value.is_null());
+    serde_json::from_value(arguments.into()).map_err(misfit)
 }
 
 pub(super) fn text_argument(call: &ToolCall, name: &str) -> String {

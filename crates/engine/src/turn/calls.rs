@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Run;
 use super::built_in::{AUDIT_RECORDS, PREPARE_BRIEFING, REPLACE_TEXT, UNDO_CHANGES};
+use super::cut_values::Sight;
 use super::direct::origin;
 use super::sources::Numbers;
 use super::step::{Place, any_open, last_step};
@@ -40,7 +41,9 @@ impl Run {
             }
         }
 
-        self.propose(&mut work, log).await?;
+        // A form shows the person each value whole.
+        let sight = if is_direct || work.writes.is_empty() { None } else { Some(self.engine.sight(log)?) };
+        self.propose(&mut work, log, sight).await?;
         if self.denial.get().is_none() && self.read(work.reads, log).await? && self.make_tables(work.tables).await? {
             self.send_in_order(work.approved).await?;
             for place in work.drawing {
@@ -51,7 +54,7 @@ impl Run {
     }
 
     /// Reads the writes' records together, and proposes the writes in their order.
-    async fn propose(&self, work: &mut Work, log: &Log) -> Result<(), Problem> {
+    async fn propose(&self, work: &mut Work, log: &Log, sight: Option<Sight>) -> Result<(), Problem> {
         let (gate, caller) = (&self.engine.0.gate, &self.own_caller(None));
         let photos = super::photos::at_hand(log);
         let track =
@@ -62,6 +65,10 @@ impl Run {
                 return self.engine.record(&place, fate);
             }
             let (origin, tracking) = (Origin { photos: photos.clone(), ..origin(place.entry, &place.call) }, tracking?);
+            if let Some(reason) = sight.as_ref().and_then(|sight| sight.objection(&write, tracking.as_ref())) {
+                self.engine.record(&place, Fate::Refused { reason })?;
+                continue;
+            }
             let change =
                 gate.propose(self.conversation, Proposal { origin, write, tracking, automatic: !work.awaits_review })?;
             self.engine.show_change(&change);

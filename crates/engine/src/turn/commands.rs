@@ -7,7 +7,7 @@ use super::step::last_step;
 use crate::titles::title_from;
 use crate::{Engine, wording};
 
-pub(super) const LONGEST_MESSAGE: usize = 500_000;
+const LONGEST_MESSAGE: usize = 500_000;
 const MOST_ATTACHMENTS: usize = 20;
 const ATTACHED_MEGABYTES: usize = 20;
 
@@ -18,6 +18,19 @@ fn size(attachment: &Attachment) -> usize {
     }
 }
 
+pub(super) fn check_message(text: &str, attachments: &[Attachment]) -> Result<(), Problem> {
+    if text.trim().is_empty() && attachments.is_empty() {
+        return Err(wording::empty_message());
+    }
+    if text.chars().nth(LONGEST_MESSAGE).is_some() {
+        return Err(wording::message_too_long(LONGEST_MESSAGE));
+    }
+    if attachments.len() > MOST_ATTACHMENTS || attachments.iter().map(size).sum::<usize>() > ATTACHED_MEGABYTES << 20 {
+        return Err(wording::too_much_attached(MOST_ATTACHMENTS, ATTACHED_MEGABYTES));
+    }
+    Ok(())
+}
+
 impl TurnCommands for Engine {
     async fn send(
         &self,
@@ -25,17 +38,7 @@ impl TurnCommands for Engine {
         text: String,
         attachments: Vec<Attachment>,
     ) -> Result<ConversationId, Problem> {
-        if text.trim().is_empty() && attachments.is_empty() {
-            return Err(wording::empty_message());
-        }
-        if text.chars().nth(LONGEST_MESSAGE).is_some() {
-            return Err(wording::message_too_long(LONGEST_MESSAGE));
-        }
-        if attachments.len() > MOST_ATTACHMENTS
-            || attachments.iter().map(size).sum::<usize>() > ATTACHED_MEGABYTES << 20
-        {
-            return Err(wording::too_much_attached(MOST_ATTACHMENTS, ATTACHED_MEGABYTES));
-        }
+        check_message(&text, &attachments)?;
         self.check_has_model()?;
 
         let _one_at_a_time = self.0.turns.command().await;

@@ -1,13 +1,13 @@
 //! Calls that Docket draws up itself: at the press of a button, or for a built-in tool. They are reviewed, stopped
 //! and recovered like the model's own.
 
+use docket_gate::alias;
 use docket_gate::record::Draft;
-use docket_gate::{alias, catalogue};
 use docket_protocol::*;
 use docket_store::{Proposal, Standing};
 use serde_json::Value;
 
-use super::tool_title;
+use super::brief::target_of;
 use crate::titles::title_from;
 use crate::{Engine, change_view, view, wording};
 
@@ -106,15 +106,15 @@ impl Engine {
     }
 
     pub(crate) fn call_for(&self, connection: &str, tool: &str, arguments: &Arguments) -> ToolCall {
-        let known = self.0.gate.known(connection);
-        let listed = known.iter().flat_map(catalogue).find(|it| it.tool.name == tool);
-        let title = listed.as_ref().map(|it| tool_title(it.tool));
-        let target = CallTarget {
-            connection: connection.to_owned(),
-            service: known.as_ref().map_or_else(|| connection.to_owned(), |known| known.title()),
-            tool: tool.to_owned(),
-            title: title.unwrap_or_else(|| docket_documents::label(tool)),
-            is_write: listed.is_some_and(|it| !matches!(it.class, ToolClass::Read | ToolClass::LikelyRead)),
+        let target = match self.0.gate.known(connection) {
+            Some(known) => target_of(&known, tool.to_owned()),
+            None => CallTarget {
+                connection: connection.to_owned(),
+                service: connection.to_owned(),
+                tool: tool.to_owned(),
+                title: docket_documents::label(tool),
+                is_write: false,
+            },
         };
         ToolCall {
             id: "docket".to_owned(),

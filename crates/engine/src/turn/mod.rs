@@ -10,6 +10,7 @@ mod briefing;
 mod built_in;
 mod calls;
 mod commands;
+mod cut_values;
 mod direct;
 mod draft;
 mod mending;

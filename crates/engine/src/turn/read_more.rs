@@ -8,7 +8,7 @@ use docket_store::Log;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::built_in::{answer, answered, spec};
+use super::built_in::{answer, answered, request, spec};
 use crate::Engine;
 use crate::history::{READ_MORE, size, whole_text};
 
@@ -50,12 +50,6 @@ struct Wanted {
 }
 
 impl Wanted {
-    fn read(call: &ToolCall) -> Result<Self, serde_json::Error> {
-        let mut arguments: Arguments = serde_json::from_str(&call.arguments)?;
-        arguments.retain(|_, value| !value.is_null());
-        serde_json::from_value(arguments.into())
-    }
-
     /// At most about `room` bytes.
     fn given(&self, whole: &str, room: usize) -> Result<String, String> {
         if self.path.is_empty() && self.having.is_empty() && self.fields.is_empty() {
@@ -107,6 +101,15 @@ impl Wanted {
     }
 }
 
+/// The text that a call of this tool pages through, and the byte at which its page starts.
+pub(super) fn paged(call: &ToolCall, log: &Log) -> Option<(String, usize)> {
+    let Wanted { source, path, offset, .. } = request(call).ok()?;
+    let whole = whole_text(log, &source)?;
+    let text = if path.is_empty() { whole } else { json::text_at(&whole, &path)? };
+    let (start, _) = text.char_indices().nth(offset)?;
+    Some((text, start))
+}
+
 /// In small letters, one for each character, so that a place in it is the same place in the text.
 fn folded(text: &str) -> String {
     text.chars().map(|letter| letter.to_lowercase().next().unwrap_or(letter)).collect()
@@ -130,7 +133,7 @@ impl Engine {
         };
         let budget = self.budget(&model, &self.window(&model, log)?);
         let room = budget.slice().min(budget.result_characters).saturating_sub(HEADING_BYTES).max(SMALLEST_PAGE);
-        let given = Wanted::read(call).map_err(|error| format!("The arguments do not fit: {error}.")).and_then(|it| {
+        let given = request(call).and_then(|it: Wanted| {
             it.given(&whole_text(log, &it.source).ok_or("`source` must be one that a note at a cut gave.")?, room)
         });
         Ok(given.map_or_else(|reason| Fate::Refused { reason }, |text| answered(answer(text), started_at)))

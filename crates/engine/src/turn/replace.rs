@@ -5,7 +5,7 @@ mod report;
 use std::collections::BTreeMap;
 
 use docket_documents::{Spared, splice};
-use docket_gate::record::{Draft, Editor, Pending, fields, key, snapshot};
+use docket_gate::record::{Draft, Editor, Pending, fields, key, snapshot, values_of};
 use docket_mcp::Caller;
 use docket_model::ToolSpec;
 use docket_protocol::{Arguments, Change, Problem, Replacement, Timestamp, ToolCall};
@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::report::{EXAMPLES, Gap, drawn};
-use super::built_in::{Drawn, REPLACE_TEXT, spec};
+use super::built_in::{self, Drawn, REPLACE_TEXT, spec};
 use crate::change_view::described;
 use crate::{Engine, wording};
 
@@ -68,11 +68,8 @@ struct Request {
 
 impl Request {
     fn read(call: &ToolCall) -> Result<Self, String> {
-        let misfit = |error: serde_json::Error| format!("The arguments do not fit: {error}.");
-        let mut arguments: Arguments = serde_json::from_str(&call.arguments).map_err(misfit)?;
-        arguments.retain(|_, value| !value.is_null());
-        let has_replace = arguments.contains_key("replace");
-        let mut request: Self = serde_json::from_value(arguments.into()).map_err(misfit)?;
+        let has_replace = built_in::request::<Arguments>(call)?.contains_key("replace");
+        let mut request: Self = built_in::request(call)?;
         if request.replacement.find.trim().is_empty() || !has_replace {
             return Err("`find` needs some words, and `replace` must be given.".to_owned());
         }
@@ -134,7 +131,10 @@ pub(crate) fn spliced_again(change: &Change) -> Result<Option<Arguments>, Proble
     let Some((replacement, now)) = change.origin.replacement.as_ref().filter(|_| !change.corrected).zip(now) else {
         return Ok(None);
     };
-    let outcome = Outcome::of(now.values.iter().filter_map(|(name, it)| Some((name, it.as_str()?))), replacement);
+    // A field that is there only because the tool requires it is no part of the edit.
+    let (own, base) = (values_of(change), change.tracking.as_ref().and_then(|it| it.outdated.as_ref()));
+    let edited = now.values.iter().filter(|(name, _)| base.is_none_or(|it| it.values.get(*name) != own.get(*name)));
+    let outcome = Outcome::of(edited.filter_map(|(name, it)| Some((name, it.as_str()?))), replacement);
     if outcome.values.is_empty() || outcome.is_ambiguous(replacement) {
         return Err(wording::no_longer_matches(&replacement.find));
     }

@@ -7,11 +7,11 @@ mod show;
 use docket_documents::{Filling, paths_in};
 use docket_model::ToolSpec;
 use docket_protocol::{Table, ToolCall, ToolOutput};
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub(super) use self::show::show_table;
 use super::built_in::{AUDIT_RECORDS, SHOW_TABLE, answer, spec};
+use crate::history::CUT_MARK;
 
 /// Of the rows and of the unread records, for the model. The counts are always whole.
 const ROWS_TOLD: usize = 100;
@@ -59,14 +59,6 @@ fn table_tool(name: &str, description: &str, mut properties: Value, mut column: 
     spec(name, description, properties, &[needs, "title", "columns"])
 }
 
-/// Models write `null` for what they leave out.
-fn request<T: DeserializeOwned>(call: &ToolCall) -> Result<T, String> {
-    let misfit = |error: serde_json::Error| format!("The arguments do not fit: {error}.");
-    let mut arguments: docket_protocol::Arguments = serde_json::from_str(&call.arguments).map_err(misfit)?;
-    arguments.retain(|_, value| !value.is_null());
-    serde_json::from_value(arguments.into()).map_err(misfit)
-}
-
 /// What the model is told of paths that led nowhere, with those of `example` to try instead.
 fn add_paths(report: &mut Value, filling: &Filling, example: Option<&Value>) {
     if !filling.paths_never_found().is_empty() {
@@ -79,7 +71,7 @@ fn add_paths(report: &mut Value, filling: &Filling, example: Option<&Value>) {
 fn output(table: &Table, mut report: Value) -> ToolOutput {
     let cell = |cell: &String| match cell.char_indices().nth(CELL_TOLD) {
         _ if cell.is_empty() => Value::Null,
-        Some((end, _)) => format!("{}… [cut]", &cell[..end]).into(),
+        Some((end, _)) => format!("{}… {CUT_MARK}]", &cell[..end]).into(),
         None => cell.as_str().into(),
     };
     report["shown"] = "The person sees this table whole, and can sort it and export it as a spreadsheet. Do not \

@@ -7,9 +7,9 @@ use docket_protocol::{Change, ChangeId, EntryId, Problem, ToolCall, ToolOutput};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::built_in::{Drawn, LIST_CHANGES, UNDO_CHANGES, answer, spec, text_argument};
-use crate::Engine;
+use super::built_in::{Drawn, LIST_CHANGES, UNDO_CHANGES, answer, request, spec, text_argument};
 use crate::change_view::described_change;
+use crate::{Engine, times};
 
 const CHANGES_SEARCHED: u32 = 5_000;
 const REVIEWS_TOLD: usize = 20;
@@ -39,8 +39,8 @@ pub(super) fn tools() -> [ToolSpec; 2] {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Wanted {
-    reviews: Option<Vec<EntryId>>,
-    changes: Option<Vec<ChangeId>>,
+    reviews: Vec<EntryId>,
+    changes: Vec<ChangeId>,
 }
 
 fn told(change: &Change) -> Value {
@@ -58,8 +58,7 @@ fn told(change: &Change) -> Value {
 impl Engine {
     /// The records of another account or tenant are not for the model that works in this one.
     fn keep_those_of_this_sign_in(&self, changes: &mut Vec<Change>) {
-        let all = self.0.connections.all();
-        let now: Vec<_> = all.iter().filter_map(|connection| self.0.gate.known(&connection.config.name)).collect();
+        let now = self.known_connections();
         changes.retain(|Change { write, .. }| {
             let made_under = (&write.connection, &write.destination, &write.account);
             now.iter().any(|it| (&it.config.name, &it.destination, &it.account) == made_under)
@@ -81,14 +80,14 @@ impl Engine {
         changes.sort_by_key(|change| (std::cmp::Reverse(change.origin.sheet), change.id));
         let review = |changes: &[Change]| {
             let (first, matching): (_, Vec<_>) = (&changes[0], changes.iter().filter(|it| holds_search(it)).collect());
-            let at = jiff::Timestamp::from_millisecond(first.sent_at.unwrap_or(first.proposed_at).0).ok()?;
             (!matching.is_empty()).then(|| {
                 json!({
                     "review": first.origin.sheet,
                     "conversation": title(first),
                     "service": first.origin.service,
-                    "when": jiff::ZonedDateTime::new(at, jiff::tz::TimeZone::system()).strftime("%A %Y-%m-%d %H:%M").to_string(),
+                    "when": times::local(first.sent_at.unwrap_or(first.proposed_at), "%A %Y-%m-%d %H:%M"),
                     "is_an_undo": first.origin.undoes.is_some(),
+                    "replaced": first.origin.replacement.as_ref().map(|it| json!({ "old": it.find, "new": it.replace })),
                     "count": changes.len(),
                     "can_undo": changes.iter().filter(|it| can_undo(it)).count(),
                     "first_changes": matching.into_iter().take(CHANGES_TOLD).map(told).collect::<Vec<_>>(),
@@ -105,13 +104,12 @@ impl Engine {
         pending: Pending,
         caller: &Caller,
     ) -> Result<Drawn, String> {
-        let wanted: Wanted =
-            serde_json::from_str(&call.arguments).map_err(|error| format!("The arguments do not fit: {error}."))?;
+        let wanted: Wanted = request(call)?;
         let mut changes = Vec::new();
-        for id in wanted.changes.unwrap_or_default() {
+        for id in wanted.changes {
             changes.push(self.change(id).map_err(|problem| problem.message)?);
         }
-        for sheet in wanted.reviews.unwrap_or_default() {
+        for sheet in wanted.reviews {
             let all = self.0.store.changes_of_sheet(sheet).map_err(|error| Problem::from(error).message)?;
             changes.extend(all.into_iter().filter(Change::was_sent_or_queued));
         }

@@ -5,6 +5,7 @@ mod branches;
 mod carry_over;
 mod checks;
 mod coincidences;
+mod cut_values;
 mod exact_edits;
 mod forms;
 #[cfg(unix)]
@@ -41,16 +42,21 @@ fn apply(order: &mut Value, arguments: &Value) -> ToolAnswer {
 
 impl Orders {
     async fn start() -> Self {
+        Self::requiring(&["id"]).await
+    }
+
+    /// `required` are the arguments that the update insists on.
+    async fn requiring(required: &[&str]) -> Self {
         let order = |id: &str, title: &str| json!({"id": id, "title": title, "status": "open", "crew": "North", "notes": "Call first.", "due": null});
         let data = Arc::new(Mutex::new(json!({"1": order("1", "Mill Lane"), "2": order("2", "Elm Street")})));
         let write: Arc<Mutex<Box<Write>>> = Arc::new(Mutex::new(Box::new(apply)));
-        let schema = |more: Value| {
-            let mut schema = json!({"type": "object", "required": ["id"], "properties": more});
+        let schema = |more: Value, required: &[&str]| {
+            let mut schema = json!({"type": "object", "required": required, "properties": more});
             schema["properties"]["id"] = json!({"type": "string"});
             schema
         };
         let (read, written, writer) = (data.clone(), data.clone(), write.clone());
-        let get = StandInTool::reads(GET).schema(schema(json!({}))).handler(move |arguments| {
+        let get = StandInTool::reads(GET).schema(schema(json!({}), &["id"])).handler(move |arguments| {
             match read.lock().unwrap().get(arguments["id"].as_str().unwrap()) {
                 Some(Value::String(garble)) => ToolAnswer::Raw(garble.as_str().into()),
                 Some(order) => ToolAnswer::Json(order.clone()),
@@ -62,7 +68,7 @@ impl Orders {
             "title": text, "crew": text, "notes": text, "pin": text, "due": {"type": ["string", "null"]},
             "status": {"type": "string", "enum": ["open", "done", "cancelled"]},
         });
-        let update = StandInTool::writes(UPDATE).schema(schema(fields)).handler(move |arguments| {
+        let update = StandInTool::writes(UPDATE).schema(schema(fields, required)).handler(move |arguments| {
             writer.lock().unwrap()(&mut written.lock().unwrap()[arguments["id"].as_str().unwrap()], arguments)
         });
         Self { service: serve([get, update, StandInTool::writes("notify")]).await, data, write }

@@ -83,7 +83,7 @@ async fn job_audit_and_export() {
 #[tokio::test]
 async fn job_parts_check() {
     let (app, practice) = practise().await;
-    let (before, ask) = (practice.field(), "Do we have all the parts for WO-001?");
+    let (before, ask) = (practice.field(), "Do we have everything for WO-001?");
     let chat = app.ask(ask).await;
     let amounts =
         |table: Table| Vec::from_iter(table.rows.iter().map(|row| format!("{} {}", row[0], row[2..5].join("|"))));
@@ -249,4 +249,75 @@ async fn a_hint_in_the_error_of_an_audited_read_does_not_reach_the_model() {
 
     assert_eq!(report(&app, "a")["failed"], 1);
     assert!(app.told("a").contains("No.") && !app.told("a").contains("SESAME"), "{}", app.told("a"));
+}
+
+/// Lists the pages 10 to 15, two at a time. `answer` is given them, and where the next two start.
+fn paged_list(argument: &'static str, answer: fn(Value, u64) -> Value) -> StandInTool {
+    let schema = json!({"type": "object", "properties": {argument: {}, "site": {}}});
+    StandInTool::reads("list").schema(schema).handler(move |arguments| {
+        let start = arguments[argument].as_u64().or_else(|| arguments[argument].as_str()?.parse().ok()).unwrap_or(0);
+        ToolAnswer::Json(answer(json!([{"id": 10 + start}, {"id": 11 + start}]), start + 2))
+    })
+}
+
+/// How many records an audit checks after these steps of listing, and what it says of the list.
+async fn audited_after(list: StandInTool, steps: &[Value]) -> (usize, Vec<String>) {
+    let service = serve([list, get_page()]).await;
+    let listings = steps.iter().map(|arguments| ModelReply::calls("l", "cms__list", arguments));
+    let rest = [audit("a", json!({"from": "cms__list", "take": {"id": "id"}})), says("So.")];
+    let app = App::start(cms(&service, "observe"), listings.chain(rest)).await;
+    let (_, table) = last_table(&app, &app.ask("Audit").await).await;
+    assert_eq!((table.rows.len(), table.incomplete), (service.calls_to("get_page").len(), !table.unread.is_empty()));
+    (table.rows.len(), table.unread.iter().map(|gap| gap.rsplit(": ").next().unwrap().to_owned()).collect())
+}
+
+const MORE: &str = "The service has more than it listed.";
+
+#[tokio::test]
+async fn an_audit_follows_a_cursor_to_the_end_and_never_in_a_circle() {
+    let plain = || {
+        paged_list("cursor", |pages, next| json!({"pages": pages, "nextCursor": (next < 6).then(|| next.to_string())}))
+    };
+    assert_eq!(audited_after(plain(), &[json!({})]).await, (6, vec![]));
+    assert_eq!(audited_after(plain(), &[json!({}), json!({"cursor": "2"})]).await, (6, vec![]));
+    let graph = paged_list(
+        "after",
+        |nodes, next| json!({"data": {"nodes": nodes, "pageInfo": {"hasNextPage": next < 6, "endCursor": next.to_string()}}}),
+    );
+    assert_eq!(audited_after(graph, &[json!({})]).await, (6, vec![]));
+    let stuck = paged_list("cursor", |pages, _| json!({"pages": pages, "next_cursor": "2"}));
+    assert_eq!(audited_after(stuck, &[json!({})]).await, (4, vec![MORE.to_owned()]));
+}
+
+#[tokio::test]
+async fn an_audit_covers_the_pages_that_the_model_turned_and_says_which_end_is_missing() {
+    let list = || paged_list("offset", |pages, _| json!({"pages": pages, "total": 6}));
+    let at = |offset: u64| json!({"offset": offset});
+    assert_eq!(audited_after(list(), &[json!({}), at(2), at(4)]).await, (6, vec![]));
+    assert_eq!(audited_after(list(), &[at(0), at(2), at(2)]).await, (4, vec![MORE.to_owned()]));
+    let (checked, gaps) = audited_after(list(), &[json!({"site": "other"}), at(2), at(4)]).await;
+    assert_eq!((checked, gaps[0].as_str()), (4, "The pages before this one were not read."));
+    let bare = paged_list("offset", |pages, _| pages);
+    assert_eq!(audited_after(bare, &[json!({"limit": 2})]).await, (2, vec![MORE.to_owned()]));
+}
+
+#[tokio::test]
+async fn everywhere_follows_a_cursor_too() {
+    let list = paged_list(
+        "cursor",
+        |pages, next| json!({"pages": pages, "next_cursor": (next < 6).then(|| next.to_string())}),
+    );
+    let service = serve([list, get_page(), StandInTool::writes("save")]).await;
+    let recipe = "connection = 'cms'\n[[recipes]]\ntools = ['save']\nread = 'get_page'\nkey = { id = 'id' }\n\
+        everywhere = [{ read = 'list', each = 'pages.*.id', gives = 'id' }]";
+    let files = [
+        ("mcp.json", json!({"mcpServers": cms(&service, "observe")}).to_string()),
+        ("recipes/cms.toml", recipe.into()),
+    ];
+    let model = StandInModel::start([audit("a", json!({"everywhere": true})), says("So.")]);
+    let env = [(".env", model.env_file())];
+    let app = App::with_files(model, &[&files[..], &env].concat()).await;
+    app.engine.connections_settled().await;
+    let (_, table) = last_table(&app, &app.ask("Audit").await).await;
+    assert_eq!((table.rows.len(), table.incomplete, service.calls_to("list").len()), (6, false, 3));
 }

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use docket_mcp::Caller;
-use docket_protocol::{Arguments, CallProgress, Listing, is_one_page};
+use docket_mcp::{Caller, Connection};
+use docket_protocol::{Arguments, CallProgress, Listing, ToolOutput};
 use futures::StreamExt;
 use serde_json::Value;
 
-use super::snapshot::{at, unwrapped};
-use super::{Editor, READS_AT_ONCE, Unread, as_text, identity, key};
+use super::snapshot::{at, each};
+use super::{Editor, Page, READS_AT_ONCE, Unread, as_text, data_in, identity, key};
 use crate::Gate;
-use crate::verdict::json_in;
 
 /// A record counts once for each language that it is read in.
 const MOST_RECORDS: usize = 20_000;
@@ -38,18 +37,14 @@ fn names(answer: &Value, path: &str) -> Vec<(String, String)> {
     each(answer, members).into_iter().filter_map(named).collect()
 }
 
-/// The values at a path in which `*` stands for every member of a list.
-pub fn each<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
-    let step = |path: &str| match path.trim_matches('.') {
-        "" => Some(value),
-        path => at(value, path),
+/// `None` for an answer that lacks the listing's list.
+fn page_of(listing: &Listing, arguments: Arguments, output: &ToolOutput) -> Option<Page> {
+    let answer = Some(data_in(output)).filter(|it| !it.is_null())?;
+    let members = match listing.each.split_once('*') {
+        Some((list, _)) => each(&answer, list).pop()?.as_array()?.clone(),
+        None => Vec::new(),
     };
-    match path.split_once('*') {
-        None => step(path).into_iter().collect(),
-        Some((list, rest)) => {
-            step(list).and_then(Value::as_array).into_iter().flatten().flat_map(|item| each(item, rest)).collect()
-        }
-    }
+    Some(Page { arguments, answer, members, is_counted: listing.each.contains('*') })
 }
 
 fn failure(read: &str, arguments: &Arguments, why: &str) -> String {
@@ -123,31 +118,19 @@ impl Gate {
         let mut seen = HashSet::new();
         let calls: Vec<Arguments> = earlier.iter().map(arguments).filter(|it| seen.insert(it.clone())).collect();
         let call = |arguments: Arguments| async move {
-            let output = self.read_unasked(editor.listed.connection, &listing.read, &arguments, caller).await;
-            let json = |output| json_in(&output).next().map(unwrapped).ok_or_else(|| Unread::Refused(output.text()));
-            (output.and_then(json), arguments)
+            (self.pages(editor.listed.connection, listing, &arguments, caller).await, arguments)
         };
         let (all, mut given) = (calls.len(), HashMap::new());
         let mut answers = futures::stream::iter(calls).map(call).buffered(READS_AT_ONCE);
-        while let Some((answer, arguments)) = answers.next().await.filter(|_| !caller.cancel.is_cancelled()) {
-            let list = listing.each.split_once('*').map(|(list, _)| list);
-            let values: Vec<Value> = match answer {
-                Ok(answer) if list.is_some_and(|list| !each(&answer, list).iter().any(|it| it.is_array())) => {
-                    unread.push(failure(&listing.read, &arguments, "Its answer holds no list."));
-                    Vec::new()
-                }
-                Ok(answer) => {
-                    if list.is_some_and(|list| is_one_page(&answer, each(&answer, &format!("{list}*")).len())) {
-                        unread.push(failure(&listing.read, &arguments, "The service has more than it listed."));
-                    }
-                    known.extend(names(&answer, &listing.each));
-                    each(&answer, &listing.each).into_iter().filter(|it| !it.is_null() && *it != "").cloned().collect()
-                }
-                Err(why) => {
-                    unread.push(failure(&listing.read, &arguments, &why.why()));
-                    Vec::new()
-                }
-            };
+        while let Some((pages, arguments)) = answers.next().await.filter(|_| !caller.cancel.is_cancelled()) {
+            let pages =
+                pages.map_err(|why| unread.push(failure(&listing.read, &arguments, &why.why()))).unwrap_or_default();
+            if pages.last().is_some_and(|last| last.has_more(pages.iter().map(|it| it.members.len()).sum())) {
+                unread.push(failure(&listing.read, &arguments, "The service has more than it listed."));
+            }
+            known.extend(pages.iter().flat_map(|page| names(&page.answer, &listing.each)));
+            let values = pages.iter().flat_map(|page| each(&page.answer, &listing.each));
+            let values: Vec<Value> = values.filter(|it| !it.is_null() && *it != "").cloned().collect();
             given.insert(arguments, values);
             report(caller, "Listing", given.len(), all);
         }
@@ -163,6 +146,27 @@ impl Gate {
             within_limit(next.len())?;
         }
         Ok(next)
+    }
+
+    async fn pages(
+        &self,
+        connection: &Connection,
+        listing: &Listing,
+        arguments: &Arguments,
+        caller: &Caller,
+    ) -> Result<Vec<Page>, Unread> {
+        let output = self.read_unasked(connection, &listing.read, arguments, caller).await?;
+        let Some(first) = page_of(listing, arguments.clone(), &output) else {
+            return Err(Unread::Refused(if data_in(&output).is_null() {
+                output.text()
+            } else {
+                "Its answer holds no list.".into()
+            }));
+        };
+        let page = |arguments, output: &ToolOutput| page_of(listing, arguments, output);
+        let mut pages = self.pages_after(connection, &listing.read, &first, caller, page).await;
+        pages.insert(0, first);
+        Ok(pages)
     }
 
     /// Reads the records that these arguments of the write name. Content that pages share is read once.

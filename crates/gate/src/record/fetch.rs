@@ -99,16 +99,27 @@ impl Gate {
         matches!(timeout(WEAK_SIGNAL, self.snapshot(&change.write, tracking, caller)).await, Ok(Ok(_)))
     }
 
-    /// The record of a change, read where the change goes and as the one who made it.
+    /// Reads where the write goes, and as the one who made it.
+    pub(super) async fn fetch_for(
+        &self,
+        write: &Write,
+        read: &str,
+        key: &Arguments,
+        caller: &Caller,
+    ) -> Result<Value, Unread> {
+        let mut connection = self.connection(&write.connection).map_err(Unread::Barred)?;
+        (connection.destination, connection.account) = (write.destination.clone(), write.account.clone());
+        self.fetch(&connection, read, key, caller).await
+    }
+
+    /// The record of a change, as it is now.
     pub(super) async fn snapshot(
         &self,
         write: &Write,
         tracking: &Tracking,
         caller: &Caller,
     ) -> Result<Snapshot, Unread> {
-        let mut connection = self.connection(&write.connection).map_err(Unread::Barred)?;
-        (connection.destination, connection.account) = (write.destination.clone(), write.account.clone());
-        let record = self.fetch(&connection, &tracking.recipe.read, &tracking.key, caller).await?;
+        let record = self.fetch_for(write, &tracking.recipe.read, &tracking.key, caller).await?;
         Ok(snapshot(&tracking.recipe, &write.arguments, &record, Timestamp::now()))
     }
 }

@@ -49,13 +49,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn takes_a_form(&self) -> bool {
-        let required = self.listed.tool.input_schema["required"].as_array().into_iter().flatten();
-        let is_key = |name| self.recipe.key.values().any(|key| name == key);
-        self.listed.is_offered()
-            && self
-                .recipe
-                .values
-                .as_ref()
-                .is_none_or(|holder| required.into_iter().all(|it| it == holder || is_key(it)))
+        let is_key = |name: &str| self.recipe.key.values().any(|key| name == key);
+        let needs_no_more = |holder: &String| pairs::required(self.listed.tool).all(|it| it == holder || is_key(it));
+        self.listed.is_offered() && self.recipe.values.as_ref().is_none_or(needs_no_more)
     }
 }

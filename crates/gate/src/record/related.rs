@@ -1,11 +1,15 @@
-//! The other record that a change is judged by: the source of a translation, or the parent of something new.
+//! The other records that a change is judged by: the source of a translation, the parent of something new, and what
+//! its ids stand for.
+
+use std::collections::BTreeMap;
 
 use docket_mcp::Caller;
 use docket_protocol::*;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::snapshot::{at, snapshot};
+use super::blanks::filled;
+use super::snapshot::{at, each, snapshot};
 use super::{WEAK_SIGNAL, as_text};
 use crate::Gate;
 
@@ -31,7 +35,7 @@ impl Gate {
     pub(super) async fn related(&self, write: &Write, tracking: &Tracking, caller: &Caller) -> Option<Related> {
         let recipe = &tracking.recipe;
         let Some(parent) = &recipe.parent else {
-            let source = self.read_beside(write, recipe, &source_key(tracking)?, caller).await?;
+            let source = self.read_beside(write, &recipe.read, &source_key(tracking)?, caller).await?;
             return Some(Related::Source(snapshot(recipe, &write.arguments, &source, Timestamp::now()).values));
         };
         let record = self.read_parent(write, recipe, caller).await?;
@@ -39,6 +43,7 @@ impl Gate {
         Some(Related::Parent {
             shown: shown.or_else(|| snapshot(recipe, &write.arguments, &record, Timestamp::now()).name)?,
             is_name_taken: namesakes(parent, write, &record).is_some_and(|found| !found.is_empty()),
+            siblings: self.siblings(write, parent, caller).await,
         })
     }
 
@@ -53,16 +58,52 @@ impl Gate {
         }
     }
 
+    /// The tracking of the one record that has come under the parent since just before the write left.
+    pub(super) async fn newcomer(&self, write: &Write, tracking: &Tracking, caller: &Caller) -> Option<Tracking> {
+        let Some(Related::Parent { siblings: Some(before), .. }) = &tracking.related else { return None };
+        let parent = tracking.recipe.parent.as_ref()?;
+        let mut new = self.siblings(write, parent, caller).await?;
+        new.retain(|key| !before.contains(key));
+        let [key] = <[Value; 1]>::try_from(new).ok()?;
+        let mut whole = tracking.clone();
+        whole.key.insert(parent.siblings.as_ref()?.gives.clone(), key);
+        Some(whole)
+    }
+
+    /// An id that cannot be looked up is left out, and the review shows it as it is.
+    pub(super) async fn names_of_ids(
+        &self,
+        write: &Write,
+        recipe: &Recipe,
+        caller: &Caller,
+    ) -> BTreeMap<String, (String, String)> {
+        let (mut names, arguments) = (BTreeMap::new(), Value::from(write.arguments.clone()));
+        for (argument, Lookup { label, read, with }) in &recipe.ids {
+            if let Some(Value::Object(key)) = filled(&with.clone().into(), &arguments)
+                && let Some(record) = self.read_beside(write, read, &key, caller).await
+                && let Some(name) = at(&record, "name").and_then(Value::as_str).filter(|it| !it.trim().is_empty())
+            {
+                names.insert(argument.clone(), (label.clone(), name.to_owned()));
+            }
+        }
+        names
+    }
+
+    async fn siblings(&self, write: &Write, parent: &Parent, caller: &Caller) -> Option<Vec<Value>> {
+        let listing = parent.siblings.as_ref()?;
+        let given = |(name, from): (&String, &String)| Some((name.clone(), write.arguments.get(from)?.clone()));
+        let arguments: Arguments = listing.with.iter().filter_map(given).collect();
+        let answer = self.read_beside(write, &listing.read, &arguments, caller).await?;
+        Some(each(&answer, &listing.each).into_iter().cloned().collect())
+    }
+
     async fn read_parent(&self, write: &Write, recipe: &Recipe, caller: &Caller) -> Option<Value> {
         let value = |(name, from): (&String, &String)| Some((name.clone(), write.arguments.get(from)?.clone()));
         let key: Arguments = recipe.parent.as_ref()?.key.iter().map(value).collect::<Option<_>>()?;
-        self.read_beside(write, recipe, &key, caller).await
+        self.read_beside(write, &recipe.read, &key, caller).await
     }
 
-    /// Reads where the write goes, and as the one who made it.
-    async fn read_beside(&self, write: &Write, recipe: &Recipe, key: &Arguments, caller: &Caller) -> Option<Value> {
-        let mut connection = self.connection(&write.connection).ok()?;
-        (connection.destination, connection.account) = (write.destination.clone(), write.account.clone());
-        timeout(WEAK_SIGNAL, self.fetch(&connection, &recipe.read, key, caller)).await.ok()?.ok()
+    async fn read_beside(&self, write: &Write, read: &str, key: &Arguments, caller: &Caller) -> Option<Value> {
+        timeout(WEAK_SIGNAL, self.fetch_for(write, read, key, caller)).await.ok()?.ok()
     }
 }

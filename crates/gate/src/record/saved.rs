@@ -1,5 +1,7 @@
 //! Keeping records and tool lists for when there is no signal.
 
+use std::sync::Arc;
+
 use docket_mcp::Connection;
 use docket_protocol::{Arguments, ConnectionState, Problem, Timestamp, ToolOutput};
 use docket_store::{Reading, Service};
@@ -7,6 +9,14 @@ use docket_store::{Reading, Service};
 use super::snapshot::record_in;
 use super::{Editor, identity};
 use crate::{Gate, catalogue};
+
+/// A list of tools is replaced and never edited, so it need not be gone through.
+fn is_same_service(one: &Connection, other: &Connection) -> bool {
+    Arc::ptr_eq(&one.tools, &other.tools)
+        && Arc::ptr_eq(&one.found, &other.found)
+        && (&one.destination, &one.account, &one.server_name)
+            == (&other.destination, &other.account, &other.server_name)
+}
 
 impl Gate {
     /// The connection as it is, or while it cannot be reached, with the tools and the sign-in that it last had.
@@ -25,13 +35,26 @@ impl Gate {
 
     /// For one that is connected. What was saved under another address or sign-in is dropped.
     pub fn keep_service(&self, connection: &Connection) -> Result<(), Problem> {
+        let (name, mut kept) = (&connection.config.name, self.kept.lock().expect("nothing panics with it"));
+        if kept.get(name).is_some_and(|kept| is_same_service(kept, connection)) {
+            return Ok(());
+        }
         let service = Service {
             destination: connection.destination.clone(),
             account: connection.account.clone(),
             server_name: connection.server_name.clone(),
             tools: catalogue(connection).iter().map(|listed| listed.tool.clone()).collect(),
         };
-        Ok(self.store.keep_service(&connection.config.name, &service)?)
+        self.store.keep_service(name, &service)?;
+        kept.insert(name.clone(), connection.clone());
+        Ok(())
+    }
+
+    /// With its saved records.
+    pub fn forget_service(&self, name: &str) -> Result<(), Problem> {
+        let mut kept = self.kept.lock().expect("nothing panics with it");
+        kept.remove(name);
+        Ok(self.store.forget_service(name)?)
     }
 
     /// Keeps the answer of a read if it is a record that some recipe knows.

@@ -14,6 +14,20 @@ pub fn at<'a>(record: &'a Value, path: &str) -> Option<&'a Value> {
     path.split('.').try_fold(record, |value, key| field(value.as_object()?, key))
 }
 
+/// The values at a path in which `*` stands for every member of a list.
+pub fn each<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
+    let step = |path: &str| match path.trim_matches('.') {
+        "" => Some(value),
+        path => at(value, path),
+    };
+    match path.split_once('*') {
+        None => step(path).into_iter().collect(),
+        Some((list, rest)) => {
+            step(list).and_then(Value::as_array).into_iter().flatten().flat_map(|item| each(item, rest)).collect()
+        }
+    }
+}
+
 /// Some servers take a field's name in any letter case, and answer in their own.
 fn field<'a>(object: &'a Arguments, name: &str) -> Option<&'a Value> {
     object.get(name).or_else(|| object.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value))

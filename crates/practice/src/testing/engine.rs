@@ -6,7 +6,7 @@
 mod front;
 
 use std::collections::{HashSet, VecDeque};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use axum::body::Bytes;
@@ -14,8 +14,9 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::{Json, Router};
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
+
+use super::loopback;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct EngineRequest {
@@ -49,8 +50,7 @@ impl MockEngine {
     pub const HINT: &str = "An operator can lift this gate from the console.";
 
     pub async fn start() -> Self {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.expect("a loopback port is free");
-        let address = listener.local_addr().expect("a bound socket has an address");
+        let (listener, address) = loopback::bind().await;
         let core = Core::default();
         let served = core.clone();
         let receive = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
@@ -62,9 +62,8 @@ impl MockEngine {
             let (status, answer) = served.receive(format!("{method} {uri}"), body);
             (StatusCode::from_u16(status).expect("the test names a real status"), Json(answer)).into_response()
         };
-        let serving = axum::serve(listener, Router::new().fallback(receive));
-        let server = tokio::spawn(async { serving.await.expect("serving does not fail") });
-        Self { address, core, _server: AbortOnDropHandle::new(server) }
+        let server = loopback::serve(listener, Router::new().fallback(receive));
+        Self { address, core, _server: server }
     }
 
     pub fn url(&self) -> String {

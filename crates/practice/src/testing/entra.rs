@@ -11,12 +11,11 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, Uri};
 use axum::response::Response;
-use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
 use self::rules::Directory;
 pub use self::tools::FakeAzureTool;
-use super::IssuerRequest;
+use super::{IssuerRequest, loopback};
 
 /// It knows one tenant and one app, registered with `http://localhost`, and approves every well-formed sign-in by
 /// itself. Clones share one server, which stops with the last of them.
@@ -36,12 +35,11 @@ impl StandInEntra {
     pub const IDENTITY_HEADER: &str = "proof-of-this-app";
 
     pub async fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.expect("a free loopback port");
-        let url = format!("http://{}", listener.local_addr().expect("a bound address"));
+        let (listener, address) = loopback::bind().await;
+        let url = format!("http://{address}");
         let directory = Arc::new(Mutex::new(Directory::new()));
         let router = Router::new().fallback(answer).with_state(directory.clone());
-        let server = tokio::spawn(async { axum::serve(listener, router).await.expect("axum serves for ever") });
-        Self { url, directory, _server: Arc::new(AbortOnDropHandle::new(server)) }
+        Self { url, directory, _server: Arc::new(loopback::serve(listener, router)) }
     }
 
     /// For `AZURE_AUTHORITY_HOST`, and for `AZURE_POD_IDENTITY_AUTHORITY_HOST`, where it plays a virtual machine's.

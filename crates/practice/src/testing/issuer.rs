@@ -12,11 +12,11 @@ use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 use self::rules::{Client, Ledger};
+use super::loopback;
 
 /// It enforces S256, the exact redirect URI, the client's method, one `resource` throughout, single-use codes and
 /// rotating refresh tokens. Clones share one server, which stops with the last of them.
@@ -43,12 +43,11 @@ impl IssuerRequest {
 
 impl StandInIssuer {
     pub async fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.expect("a free loopback port");
-        let url = format!("http://{}", listener.local_addr().expect("a bound address"));
+        let (listener, address) = loopback::bind().await;
+        let url = format!("http://{address}");
         let ledger = watch::Sender::new(Ledger::new(url));
         let router = Router::new().fallback(answer).with_state(ledger.clone());
-        let server = tokio::spawn(async { axum::serve(listener, router).await.expect("axum serves for ever") });
-        Self { ledger, _server: Arc::new(AbortOnDropHandle::new(server)) }
+        Self { ledger, _server: Arc::new(loopback::serve(listener, router)) }
     }
 
     /// Its identifier, which is also its origin.

@@ -1,30 +1,25 @@
 //! Stand-ins for tests. Each enforces the rules of what it stands in for, and records what it received.
 
 mod agent;
+mod engine;
+mod entra;
+mod host;
+mod issuer;
+mod loopback;
 mod model;
 mod outside;
 mod service;
+mod toolbox;
 
 pub use agent::{AgentReply, AgentRequest, StandInAgent};
+pub use engine::{EngineRequest, MockEngine};
+pub use entra::{FakeAzureTool, StandInEntra};
+pub use host::{BrowserPage, TestHost};
+pub use issuer::{IssuerRequest, StandInIssuer};
 pub use model::{ModelReply, ModelRequest, StandInModel};
 pub use outside::{OutsideCommand, OutsideServer};
 pub use service::{
     Era, Mishap, ReceivedCall, ReceivedMessage, ServiceBuilder, StandInPrompt, StandInResource, StandInService,
     StandInTool, ToolAnswer,
 };
-
-mod host;
-mod issuer;
-
-pub use host::{BrowserPage, TestHost};
-pub use issuer::{IssuerRequest, StandInIssuer};
-
-mod engine;
-mod toolbox;
-
-pub use engine::{EngineRequest, MockEngine};
 pub use toolbox::{ConsentAt, StandInToolbox, ToolboxBuilder, ToolboxRequest};
-
-mod entra;
-
-pub use entra::{FakeAzureTool, StandInEntra};

@@ -52,11 +52,6 @@ impl OutsideServer {
         Self::start(node(EVERYTHING).arg("streamableHttp").env("PORT", "0"), "/mcp", scratch()).await
     }
 
-    /// The `everything` server over the retired HTTP+SSE transport.
-    pub async fn everything_over_sse() -> Self {
-        Self::start(node(EVERYTHING).arg("sse").env("PORT", "0"), "/sse", scratch()).await
-    }
-
     /// FastMCP behind OAuth that approves everyone. Its tools are `list_notes` and `add_note(text)`.
     pub async fn fastmcp() -> Self {
         Self::start(bare(&installed(PYTHON)).arg(installed("notes_server.py")), "/mcp", scratch()).await

@@ -14,15 +14,14 @@ mod routes;
 mod tools;
 
 use std::collections::{HashSet, VecDeque};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::http::HeaderMap;
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{ReceivedCall, StandInTool};
+use super::{ReceivedCall, StandInTool, loopback};
 
 const PATH: &str = "/api/projects/field/toolboxes/tools/mcp";
 const CONSENT_PATH: &str = "/login";
@@ -113,12 +112,10 @@ impl ToolboxBuilder {
     }
 
     pub async fn start(self) -> StandInToolbox {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.expect("a loopback port is free");
-        let address = listener.local_addr().expect("a bound socket has an address");
+        let (listener, address) = loopback::bind().await;
         let shared = Arc::new(Shared { setup: self, address, state: Mutex::default() });
-        let serving = axum::serve(listener, routes::router(shared.clone()));
-        let server = tokio::spawn(async { serving.await.expect("serving does not fail") });
-        StandInToolbox { shared, _server: AbortOnDropHandle::new(server) }
+        let server = loopback::serve(listener, routes::router(shared.clone()));
+        StandInToolbox { shared, _server: server }
     }
 }
 

@@ -6,7 +6,7 @@ use docket_gate::record::as_text;
 use serde_json::{Deserializer, Value};
 
 use super::{Wanted, folded};
-use crate::history::size;
+use crate::history::{CUT_MARK, size};
 
 const NAMES_TOLD: usize = 40;
 /// How many lines of a caption may come before the JSON.
@@ -24,9 +24,18 @@ pub(super) fn given(wanted: &Wanted, whole: &str, room: usize) -> Result<String,
             let (path, items) = longest_list(value, path).ok_or("It holds no list. Name one value with `path`.")?;
             list(wanted, &path, items, room)
         }
-        Value::String(text) if !text.is_empty() => wanted.in_text(text, room),
-        other => wanted.in_text(&other.to_string(), room),
+        other => wanted.in_text(&written_out(other), room),
     }
+}
+
+/// The text whose pages a path gives.
+pub(super) fn text_at(whole: &str, path: &str) -> Option<String> {
+    at(&parsed(whole)?, path).map(written_out)
+}
+
+/// An empty text keeps its quotes, so that there is something to give.
+fn written_out(value: &Value) -> String {
+    if value == "" { value.to_string() } else { as_text(value) }
 }
 
 /// Some servers put a caption first, and some give a list as one value after another.
@@ -104,7 +113,7 @@ fn list(wanted: &Wanted, path: &str, items: &[Value], room: usize) -> Result<Str
             lines += &line;
         } else if lines.is_empty() {
             lines = format!(
-                "{}\n[Cut. Read it by its path. Never write back a value that is cut.]",
+                "{}\n{CUT_MARK}. Read it by its path. Never write back a value that is cut.]",
                 size::start_of(&line, room)
             );
         } else {

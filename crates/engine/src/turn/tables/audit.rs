@@ -12,11 +12,11 @@ use docket_store::Log;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::earlier::earlier;
-use super::{add_paths, output, request, table_tool, text};
+use super::earlier::Listing;
+use super::{add_paths, output, table_tool, text};
 use crate::Engine;
 use crate::turn::Run;
-use crate::turn::built_in::{AUDIT_RECORDS, answered};
+use crate::turn::built_in::{AUDIT_RECORDS, answered, request};
 use crate::turn::step::Place;
 
 const ASKED: &str = "asked.";
@@ -26,7 +26,8 @@ pub(super) fn tool(listable: &[String]) -> ToolSpec {
     let mut properties = json!({
         "tool": text("The read that gives one record. An answer that is not JSON is at the path `text`."),
         "records": { "type": "array", "items": object("The arguments of `tool` for one record.") },
-        "from": text("In place of `records`: a tool that you have called, whose latest list names them."),
+        "from": text("In place of `records`: a tool that you have called, whose latest list names them. All pages of it \
+            that you asked for count, and Docket follows a cursor to the rest."),
         "list": text("The path to that list, if it is inside a record."),
         "take": object("For each argument of `tool`, its path in a member of the list."),
         "arguments": object("Those that are the same for every record."),
@@ -159,6 +160,9 @@ impl Engine {
             listed.or_else(|| bare.next().filter(|_| bare.next().is_none())).ok_or("There is no such `tool`.")?;
         check_read(listed)?;
         let plan = self.plan(&request, listed, log, caller).await?;
+        if caller.cancel.is_cancelled() {
+            return Err("It was stopped.".into());
+        }
         within_limit(plan.calls.len())?;
 
         let (mut filling, mut example) = (Filling::new(&request.layout), None);
@@ -201,7 +205,9 @@ impl Engine {
             }
             (true, false, false) if take.is_empty() => Err("`from` needs `take`.".into()),
             (true, false, false) => {
-                let list = earlier(&log, &request.from, &request.list)?;
+                let mut listing = Listing::of(&log, &request.from, &request.list)?;
+                listing.read_on(&self.0.gate, caller).await;
+                let list = listing.joined();
                 Ok(Plan::new(list.items, take, arguments, Found { unread: list.gaps, ..Found::default() }))
             }
             (true, true, true) => {
@@ -216,9 +222,6 @@ impl Engine {
                     |(name, value): (&String, &Value)| Some((editor.recipe.key.get(name)?.clone(), value.clone()));
                 within.extend(arguments.iter().filter_map(given));
                 let (named, listing) = self.0.gate.list_everywhere(&editor, &within, caller).await?;
-                if caller.cancel.is_cancelled() {
-                    return Err("It was stopped.".into());
-                }
                 Ok(Plan::new(named.into_iter().map(Value::from).collect(), &editor.recipe.key, arguments, listing))
             }
             _ => Err("Give one of `records`, `from` and `everywhere`.".into()),

@@ -1,7 +1,10 @@
-//! The list in an earlier result. A model does not see the ids of its calls, so it names the tool.
+//! The list in earlier results. A model does not see the ids of its calls, so it names the tool.
 
 use docket_documents::{data_of, list_in, paths_in};
-use docket_protocol::{Fate, ToolCall};
+use docket_gate::record::Page;
+use docket_gate::{Gate, alias};
+use docket_mcp::Caller;
+use docket_protocol::{Arguments, CallTarget, Fate, ToolCall, ToolOutput};
 use docket_store::Log;
 use serde_json::Value;
 
@@ -14,31 +17,119 @@ pub(super) struct Earlier {
     pub gaps: Vec<String>,
 }
 
-fn is_of(call: &ToolCall, tool: &str) -> bool {
-    let names =
-        |it: &docket_protocol::CallTarget| it.tool == tool || docket_gate::alias(&it.connection, &it.tool) == tool;
-    call.target.as_ref().is_some_and(names)
+/// A page, and the call that it goes back to.
+struct Part {
+    name: String,
+    target: CallTarget,
+    page: Page,
 }
 
-/// From all calls of `tool` in the latest step that called it.
-pub(super) fn earlier(log: &Log, tool: &str, path: &str) -> Result<Earlier, String> {
-    let step = log.answers().rev().map(|(_, answer)| answer).find(|it| it.calls.iter().any(|call| is_of(call, tool)));
-    let step = step.ok_or_else(|| format!("{tool:?} has not been called in this conversation. Call it first."))?;
-    let (mut earlier, mut answered) = (Earlier::default(), false);
-    for call in step.calls.iter().filter(|call| is_of(call, tool)) {
-        let asked = view::running(call, None);
-        let name = format!("{} {}", asked.title, asked.summary).trim_end().to_owned();
-        match log.fate(&call.id) {
-            Some((Fate::Answered { output, .. }, _)) if !output.is_error => {
-                let paths = || data_of(output).as_ref().map(paths_in).unwrap_or_default().join(", ");
-                let no_list = || format!("The result of {tool} has no list there. Set `list`. Its paths: {}.", paths());
-                let list = list_in(output, path).ok_or_else(no_list)?;
-                earlier.items.extend(list.items);
-                earlier.gaps.extend(list.is_one_page.then(|| format!("{name}: The service has more than it listed.")));
-                answered = true;
-            }
-            _ => earlier.gaps.push(format!("{name}: It gave no list.")),
-        }
+/// What the latest step that called a tool got from it, after the pages that led up to those.
+pub(super) struct Listing<'a> {
+    path: &'a str,
+    parts: Vec<Part>,
+    gaps: Vec<String>,
+}
+
+fn page_of(arguments: Arguments, output: &ToolOutput, path: &str) -> Option<Page> {
+    let list = list_in(output, path)?;
+    Some(Page { arguments, answer: data_of(output)?, members: list.items, is_counted: list.is_one_page })
+}
+
+fn name(call: &ToolCall) -> String {
+    let asked = view::running(call, None);
+    format!("{} {}", asked.title, asked.summary).trim_end().to_owned()
+}
+
+fn result<'a>(log: &'a Log, call: &ToolCall) -> Option<&'a ToolOutput> {
+    match log.fate(&call.id) {
+        Some((Fate::Answered { output, .. }, _)) if !output.is_error => Some(output),
+        _ => None,
     }
-    if answered { Ok(earlier) } else { Err(format!("The latest call of {tool} gave no result.")) }
+}
+
+impl Part {
+    fn of(call: &ToolCall, output: &ToolOutput, path: &str) -> Option<Self> {
+        let page = page_of(serde_json::from_str(call.target_arguments()).ok()?, output, path)?;
+        Some(Self { name: name(call), target: call.target.clone()?, page })
+    }
+
+    fn leads_to(&self, later: &Self) -> bool {
+        self.target.connection == later.target.connection && self.page.leads_to(&later.page)
+    }
+}
+
+impl<'a> Listing<'a> {
+    pub fn of(log: &Log, tool: &str, path: &'a str) -> Result<Self, String> {
+        let is_named = |it: &CallTarget| it.tool == tool || alias(&it.connection, &it.tool) == tool;
+        let is_its = |call: &&ToolCall| call.target.as_ref().is_some_and(is_named);
+        let mut steps = log.answers().rev().map(|(_, answer)| answer.calls.iter().filter(is_its).collect::<Vec<_>>());
+        let latest = steps.find(|calls| !calls.is_empty());
+        let latest =
+            latest.ok_or_else(|| format!("{tool:?} has not been called in this conversation. Call it first."))?;
+
+        let mut listing = Self { path, parts: Vec::new(), gaps: Vec::new() };
+        for call in latest {
+            let Some(output) = result(log, call) else {
+                listing.gaps.push(format!("{}: It gave no list.", name(call)));
+                continue;
+            };
+            let paths = || data_of(output).as_ref().map(paths_in).unwrap_or_default().join(", ");
+            let no_list = || format!("The result of {tool} has no list there. Set `list`. Its paths: {}.", paths());
+            listing.parts.push(Part::of(call, output, path).ok_or_else(no_list)?);
+        }
+        if listing.parts.is_empty() {
+            return Err(format!("The latest call of {tool} gave no result."));
+        }
+
+        for call in steps.flat_map(|calls| calls.into_iter().rev()) {
+            let starts: Vec<&Part> = listing.starts().collect();
+            if starts.iter().all(|it| it.page.is_first()) {
+                break;
+            }
+            let part = result(log, call).and_then(|output| Part::of(call, output, path));
+            if let Some(part) = part.filter(|part| starts.iter().any(|start| part.leads_to(start))) {
+                listing.parts.insert(0, part);
+            }
+        }
+        Ok(listing)
+    }
+
+    /// The pages that none of the others leads to.
+    fn starts(&self) -> impl Iterator<Item = &Part> {
+        let is_start = |(at, part): &(usize, &Part)| !self.parts[..*at].iter().rev().any(|it| it.leads_to(part));
+        self.parts.iter().enumerate().filter(is_start).map(|(_, part)| part)
+    }
+
+    /// The pages that lead to none of the others, each with how many members it and those before it have.
+    fn ends(&self) -> Vec<(&Part, usize)> {
+        let mut ends: Vec<(&Part, usize)> = Vec::new();
+        for part in &self.parts {
+            let before = ends.iter().position(|(end, _)| end.leads_to(part)).map_or(0, |at| ends.remove(at).1);
+            ends.push((part, before + part.page.members.len()));
+        }
+        ends
+    }
+
+    /// Adds the pages that a cursor leads on to.
+    pub async fn read_on(&mut self, gate: &Gate, caller: &Caller) {
+        let (path, mut added) = (self.path, Vec::new());
+        for (Part { name, target, page }, _) in self.ends() {
+            let Some(connection) = gate.known(&target.connection) else { continue };
+            let next = |arguments, output: &ToolOutput| page_of(arguments, output, path);
+            for page in gate.pages_after(&connection, &target.tool, page, caller, next).await {
+                added.push(Part { name: name.clone(), target: target.clone(), page });
+            }
+        }
+        self.parts.extend(added);
+    }
+
+    pub fn joined(self) -> Earlier {
+        let late = self.starts().filter(|it| !it.page.is_first());
+        let late = late.map(|it| format!("{}: The pages before this one were not read.", it.name));
+        let short = self.ends().into_iter().filter(|(end, listed)| end.page.has_more(*listed));
+        let short = short.map(|(end, _)| format!("{}: The service has more than it listed.", end.name));
+        let gaps = self.gaps.iter().cloned().chain(late).chain(short).collect();
+        Earlier { items: self.parts.into_iter().flat_map(|it| it.page.members).collect(), gaps }
+    }
 }

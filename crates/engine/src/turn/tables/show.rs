@@ -10,9 +10,9 @@ use docket_store::Log;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::earlier::{Earlier, earlier};
-use super::{add_paths, output, request, table_tool, text};
-use crate::turn::built_in::SHOW_TABLE;
+use super::earlier::{Earlier, Listing};
+use super::{add_paths, output, table_tool, text};
+use crate::turn::built_in::{SHOW_TABLE, request};
 
 const MOST_MATCHES: usize = 100;
 
@@ -66,9 +66,9 @@ fn by_key<'a>(items: &'a [Value], path: &str) -> HashMap<String, Vec<&'a Value>>
 pub(in crate::turn) fn show_table(call: &ToolCall, log: &Log) -> Result<ToolOutput, String> {
     let Request { from, list, join, layout } = request(call)?;
     layout.check()?;
-    let first = earlier(log, &from, &list)?;
+    let first = Listing::of(log, &from, &list)?.joined();
     let second = match &join {
-        Some(join) => earlier(log, &join.from, join.list.as_deref().unwrap_or_default())?,
+        Some(join) => Listing::of(log, &join.from, join.list.as_deref().unwrap_or_default())?.joined(),
         None => Earlier::default(),
     };
     let matches = join.as_ref().map(|join| by_key(&second.items, &join.to)).unwrap_or_default();

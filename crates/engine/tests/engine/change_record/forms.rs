@@ -28,6 +28,10 @@ async fn a_record_that_was_read_stays_readable_and_follows_our_own_writes() {
     assert_eq!(app.engine.refresh_record(saved.id).await.unwrap().summary.name, "Quay Road");
     app.engine.sign_out("cms".into()).await.unwrap();
     assert_eq!(app.engine.list_records().await.unwrap(), []);
+
+    app.engine.connections_settled().await;
+    let again = app.look_up("2").await;
+    assert_eq!(app.engine.open_record(again).await.unwrap().summary.name, "Elm Street");
 }
 
 #[tokio::test]
@@ -46,6 +50,32 @@ async fn a_form_sends_only_what_differs_and_obeys_the_schema_and_the_profile() {
     assert!(app.engine.edit_record(record, values(json!({"status": "open"}))).await.is_err());
     let names: Vec<_> = app.engine.runnable_tools().await.unwrap().into_iter().map(|tool| tool.name).collect();
     assert_eq!(names, [GET]);
+}
+
+#[tokio::test]
+async fn a_field_that_the_tool_requires_goes_as_the_record_holds_it_and_never_over_a_colleagues_edit() {
+    let orders = Orders::requiring(&["id", "title"]).await;
+    let app = App::start(cms(&orders.service, "execute"), []).await;
+    let by_form = app.edit(app.look_up("1").await, json!({"status": "done"})).await;
+    let edit = json!({"tool": "cms__update_order", "records": [{"id": "2"}], "field": "notes", "find": "Call", "replace": "Ring"});
+    app.model.push([ModelReply::empty().and_calls("edit", "replace_text", edit), says("So.")]);
+    let exact = app.ask("Change it").await;
+
+    for (id, review) in [("1", by_form), ("2", exact)] {
+        orders.set(id, "title", "Call box");
+        let change = review.changes()[0].id;
+        app.approve(&review).await;
+        app.until_state(change, Stale).await;
+        app.rest(review.id).await;
+        app.engine.review_again(change).await.unwrap();
+        app.engine.approve_change(change).await.unwrap();
+        app.until_state(change, Verified).await;
+    }
+    let sent = json!([
+        {"id": "1", "status": "done", "title": "Call box"},
+        {"id": "2", "notes": "Ring first.", "title": "Call box"},
+    ]);
+    assert_eq!(json!(orders.writes()), sent);
 }
 
 #[tokio::test]

@@ -138,3 +138,18 @@ async fn a_preset_gives_a_briefing_to_a_service_that_has_its_tools() {
     assert_eq!((jobs[0].due.is_some(), jobs[0].later, &*gaps[0].source), (true, false, "Procedures (WO-1)"));
     assert_eq!(app.buttons("WO-1").await, ["Start", "Complete", "Add note"]);
 }
+
+#[tokio::test]
+async fn a_briefing_says_when_the_list_of_jobs_was_only_one_page() {
+    let list = StandInTool::reads("list").json(json!({"jobs": [{"id": 1}], "has_more": true}));
+    let service = serve([list, StandInTool::reads("get").json(json!({"id": 1})), StandInTool::writes("save")]).await;
+    let recipe = "connection = 'cms'\n[[recipes]]\ntools = ['save']\nread = 'get'\nkey = { id = 'id' }\n\
+        briefing = { list = { label = 'Jobs', read = 'list' }, each = 'jobs.*', key = { id = 'id' } }";
+    let mcp = json!({"mcpServers": cms(&service, "observe")}).to_string();
+    let app = App::with_files(StandInModel::start([]), &[("mcp.json", mcp), ("recipes/cms.toml", recipe.into())]).await;
+    app.engine.set_operator_name("North".into()).await.unwrap();
+    app.engine.refresh_today().await.unwrap();
+
+    let Briefing { jobs, gaps, .. } = app.briefing().await;
+    assert!(jobs.len() == 1 && gaps[0].source == "Jobs" && gaps[0].why.contains("more jobs"), "{gaps:#?}");
+}

@@ -1,4 +1,4 @@
-//! Reading the record just before a change leaves, and again afterwards.
+//! Reading the record after a change has left, to tell what became of it.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 
 use super::notes::has_gained_note;
 use super::snapshot::{at, record_in};
-use super::{Unread, WEAK_SIGNAL, as_text, identity, record_of, same_meaning, same_value, written};
+use super::{Unread, WEAK_SIGNAL, as_text, record_of, same_meaning, written};
 use crate::Gate;
 use crate::conceal::is_redacted;
 
@@ -23,34 +23,6 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis
 /// A step to `Sent`, after which the outbox reads the record back when it can.
 pub(crate) fn unchecked(step: Move) -> Move {
     Move { awaits_check: true, ..step.because("It has not been read back yet.".to_owned()) }
-}
-
-/// The change's new arguments, where it adds a note to a text that has changed.
-type Renewed = Option<Arguments>;
-
-pub(crate) enum Reread {
-    /// With the record as it is now, which is what an undo restores.
-    Unmoved(Option<Tracking>, Renewed),
-    Moved(Tracking, Renewed),
-    Unreadable(Unread),
-}
-
-/// The labels or names of what differs between two snapshots, with the old and the new value.
-pub fn moved<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Vec<(&'a str, Option<&'a Value>, Option<&'a Value>)> {
-    let differences = |(old, new): (&'a Arguments, &'a Arguments)| {
-        let names = old.keys().chain(new.keys().filter(|name| !old.contains_key(*name)));
-        // The old value may be one that waited in the outbox, in our spelling and not the server's.
-        names.map(|name| (name.as_str(), old.get(name), new.get(name))).filter(|&(_, old, new)| {
-            let (old, new) = (old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null));
-            !same_value(old, new)
-        })
-    };
-    let mut moved: Vec<_> = differences((&old.values, &new.values)).collect();
-    // A field may be both written and watched.
-    let watched =
-        differences((&old.watched, &new.watched)).filter(|it| !moved.iter().any(|own| (own.1, own.2) == (it.1, it.2)));
-    moved.extend(watched.collect::<Vec<_>>());
-    moved
 }
 
 /// What reading back shows.
@@ -147,53 +119,6 @@ fn conclude(change: &Change, tracking: Tracking, finding: Finding) -> Move {
 }
 
 impl Gate {
-    pub(crate) async fn reread(&self, change: &Change, caller: &Caller) -> Result<Reread, Problem> {
-        let Some(tracking) = &change.tracking else { return Ok(Reread::Unmoved(None, None)) };
-        if tracking.recipe.kind == RecipeKind::Create {
-            // Its name may have been taken since the review.
-            let related = self.related(&change.write, tracking, caller).await;
-            return Ok(Reread::Unmoved(Some(Tracking { related, ..tracking.clone() }), None));
-        }
-        let (mut expected, now) = match (&tracking.before, self.snapshot(&change.write, tracking, caller).await) {
-            (Some(before), Ok(now)) => (before.clone(), now),
-            // The review showed no old values, so the person has yet to see what this would overwrite.
-            (None, Ok(now)) => return Ok(Reread::Moved(Tracking { before: Some(now), ..tracking.clone() }, None)),
-            (None, Err(Unread::Refused(_) | Unread::Barred(_))) => return Ok(Reread::Unmoved(None, None)),
-            (_, Err(unread)) => return Ok(Reread::Unreadable(unread)),
-        };
-        if tracking.recipe.kind == RecipeKind::Update {
-            // An exact edit that was made again may write fewer fields than it first did.
-            let values = written(&tracking.recipe, &change.write.arguments);
-            expected.values.retain(|name, _| values.contains_key(name));
-        }
-        // A change that stood in line ahead of it may itself have moved what is watched, such as a workflow state.
-        let record = identity(&change.write.connection, &tracking.recipe.read, &tracking.key);
-        let ahead = if expected.watched == now.watched { Vec::new() } else { self.store.sent_ahead_of(change)? };
-        // One that got no answer may have been read back hours later, with a colleague's edits in between.
-        for earlier in ahead.into_iter().filter(|it| it.output.as_ref().is_some_and(|output| !output.is_error)) {
-            if record_of(&earlier.write, earlier.tracking.as_ref()).as_ref() == Some(&record)
-                && let Some(Tracking { before: Some(before), after: Some(after), .. }) = earlier.tracking
-            {
-                for (label, value) in after.watched {
-                    if before.watched.get(&label) == expected.watched.get(&label) {
-                        expected.watched.insert(label, value);
-                    }
-                }
-            }
-        }
-        let (renewed, noted) = self.noted_again(change, &now).unzip();
-        for field in noted.into_iter().flatten() {
-            expected.values.insert(field.clone(), now.values[&field].clone());
-        }
-        let has_moved = !moved(&expected, &now).is_empty();
-        let current = Tracking { before: Some(now), ..tracking.clone() };
-        Ok(if has_moved {
-            Reread::Moved(Tracking { outdated: Some(expected), ..current }, renewed)
-        } else {
-            Reread::Unmoved(Some(current), renewed)
-        })
-    }
-
     /// Reads back a change that has left. Gives each change that has moved on: this one, and one that it undoes.
     pub(crate) async fn read_back(&self, change: &Change, caller: &Caller) -> Result<Vec<Change>, Problem> {
         let Some(tracking) = change.tracking.as_ref().filter(|_| matches!(change.state, Sent | Failed | Unknown))
@@ -201,9 +126,7 @@ impl Gate {
             return Ok(Vec::new());
         };
         let whole = match with_whole_key(change, tracking) {
-            None if change.state == Unknown => {
-                with_key_from(self.look_up_made(&change.write, tracking, caller).await, tracking)
-            }
+            None if change.state == Unknown => self.find_lost_create(change, tracking, caller).await,
             whole => whole,
         };
         let Some(mut tracking) = whole else { return self.give_up_on(change) };
@@ -238,6 +161,17 @@ impl Gate {
             ),
         };
         self.take_last_step(change, Move { tracking: Some(tracking), ..step })
+    }
+
+    /// A new sibling may be a colleague's, so it counts only if it holds all the text that was sent.
+    async fn find_lost_create(&self, change: &Change, tracking: &Tracking, caller: &Caller) -> Option<Tracking> {
+        if let Some(named) = with_key_from(self.look_up_made(&change.write, tracking, caller).await, tracking) {
+            return Some(named);
+        }
+        let whole = self.newcomer(&change.write, tracking, caller).await?;
+        let has_text = written(&whole.recipe, &change.write.arguments).values().any(|it| !as_text(it).is_empty());
+        let read = self.read_afterwards(change, &whole, caller).await;
+        (has_text && matches!(find(change, &whole, &read), Finding::Holds)).then_some(whole)
     }
 
     async fn read_afterwards(&self, change: &Change, tracking: &Tracking, caller: &Caller) -> Result<Snapshot, Unread> {
