@@ -1,7 +1,7 @@
 import { render } from "@testing-library/svelte";
 import { expect, test } from "vitest";
 import Diff from "../src/changes/Diff.svelte";
-import { toRuns } from "../src/changes/diff";
+import { toRuns, wordedSides } from "../src/changes/diff";
 import { speltOut } from "../src/parts/reveal";
 import { pieces } from "./support";
 
@@ -50,4 +50,11 @@ test("a change of nothing but white space is marked, and markup stays text", () 
     "\u00A0",
   ]);
   expect([container.querySelector("img"), container.textContent.trim()]).toEqual([null, "a \u00A0b<img src=x>"]);
+});
+
+test("a translated link reads as its words, unless anything else in it differs", () => {
+  const link = (url: string, words: string) => pieces(`[+<link url="${url}" text="${words}" />+]`);
+  const shown = (url: string) => wordedSides(link("/q", "Q&amp;A"), link(url, "FAQ")).map(([it]) => it?.text);
+  expect(shown("/q")).toEqual(["Q&A", "FAQ"]);
+  expect(shown("/other")[1]).toContain('url="/other"');
 });

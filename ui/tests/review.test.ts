@@ -125,7 +125,7 @@ test("a review appears once it is whole, and cannot be approved while the turn r
 
 const text = (name: string, text: string) => ({ name, label: name, value: { type: "text", text } }) as const;
 
-test("after a restart no row is ticked, since the person may have unticked any", async () => {
+test("after a restart a review with no saved ticks has none", async () => {
   const received = backend();
   review([write(1), write(2), write(3)], newWorkspace(), { at: 0 });
   expect(button("Send")).toHaveProperty("disabled", true);
@@ -135,10 +135,40 @@ test("after a restart no row is ticked, since the person may have unticked any",
   expect(received).toEqual(decided([1, 2], [3]));
 });
 
+test("ticks are saved, come back after a restart, and are spent by sending", async () => {
+  let saved = [9];
+  const received = backend({ ticked_changes: () => saved, save_ticks: ({ changes }) => (saved = changes) });
+  review([write(1), write(2), write(3)]);
+  await click("Include change 2: Update page", "checkbox");
+  await settle();
+  expect(saved.toSorted()).toEqual([1, 3, 9]);
+  cleanup();
+  review([write(1), write(2), write(3)], newWorkspace(), { at: 0 });
+  await settle();
+  await click("Send 2 changes");
+  await settle();
+  expect([received, saved]).toEqual([decided([1, 3], [2]), [9]]);
+});
+
+test("rich text is corrected as words, and its HTML is one step away", async () => {
+  const received = backend();
+  const [before, after] = ["<p>Stays.</p><p>See <a href='/x'>", "</a> now.</p>"];
+  const body = { ...edit("Body", `${before}[-Old-][+New+]${after}`), correctable: `${before}New${after}` };
+  review([write(1, { record: record("Home", { edits: [body] }) })]);
+  await click("Correct Body of Home");
+  expect(screen.getByRole("textbox")).toHaveProperty("value", "See New now.");
+  await fill("Body", "See R&D now.");
+  await click("Edit all of it as HTML");
+  const box = screen.getByRole<HTMLTextAreaElement>("textbox");
+  expect(box.value).toBe(`${before}R&amp;D${after}`);
+  box.form?.requestSubmit();
+  expect(received).toEqual([{ name: "correct", input: { change: 1, field: "Body", text: box.value } }]);
+});
+
 test("a row that comes back to review does not ride on the approval of the others, nor on its old tick", async () => {
   const received = backend();
   const workspace = newWorkspace();
-  workspace.ticks.set([1], true);
+  workspace.ticks.set([1], new Set([1]));
   const show = review([write(1, { state: "stale" }), write(2), write(3, { queued_at: 5 })], workspace);
   await click("Review again: Update page");
   await show([write(1), write(2), write(3, { queued_at: 5 })]);

@@ -25,9 +25,11 @@ type Handlers = { [Each in Any as Each["name"]]?: (input: Each["input"]) => unkn
 export function backend(handlers: Handlers = {}): Any[] {
   const received: Any[] = [];
   handlers.unsent_attachments ??= () => [];
+  handlers.ticked_changes ??= () => [];
   mockIPC((_, payload) => {
     const { command } = payload as { command: Any };
-    received.push(command);
+    // These go on beside the work, and a test that is about them gives handlers.
+    if (command.name !== "ticked_changes" && command.name !== "save_ticks") received.push(command);
     return handlers[command.name]?.(command.input as never) ?? null;
   });
   return received;

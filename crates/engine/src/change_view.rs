@@ -97,7 +97,8 @@ fn is_unread(change: &Change) -> bool {
         && change.tracking.as_ref().is_some_and(|it| it.before.is_none() && it.recipe.kind != RecipeKind::Create)
 }
 
-fn record(change: &Change, Tracking { recipe, key, before, outdated, after, related }: &Tracking) -> RecordView {
+fn record(change: &Change, tracking: &Tracking) -> RecordView {
+    let Tracking { recipe, key, before, outdated, after, related, names } = tracking;
     let values = written(recipe, &change.write.arguments);
     let translation = |name: &String, new: &Value| {
         let Some(Related::Source(source)) = related else { return None };
@@ -131,7 +132,11 @@ fn record(change: &Change, Tracking { recipe, key, before, outdated, after, rela
         moved: moves.map(|(name, old, new)| Moved { label: label(name), pieces: compare(old, new) }).collect(),
         note: note(change, recipe, &values),
     };
-    if let (Some(Related::Parent { shown, is_name_taken }), Some(parent)) = (related, &recipe.parent) {
+    for (argument, (label, name)) in names {
+        view.covers.push(argument.clone());
+        view.facts.push(Fact { label: label.clone(), text: name.clone() });
+    }
+    if let (Some(Related::Parent { shown, is_name_taken, .. }), Some(parent)) = (related, &recipe.parent) {
         view.covers.extend(parent.key.values().cloned());
         if after.is_none() {
             view.facts.push(Fact { label: UNDER.to_owned(), text: shown.clone() });

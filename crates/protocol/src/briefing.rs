@@ -31,7 +31,7 @@ pub struct BriefingPlan {
     pub also: Vec<Lookup>,
 }
 
-/// One source of a briefing.
+/// A read that a recipe spells out, such as one source of a briefing.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lookup {

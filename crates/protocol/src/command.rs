@@ -133,6 +133,10 @@ commands! {
         fn check_again(change: ChangeId) -> ();
         /// Takes an unknown change, or one that did not stick, off the list of those that need the person.
         fn dismiss(change: ChangeId) -> ();
+        /// Those that the person has ticked, and that still wait for review.
+        fn ticked_changes() -> Vec<ChangeId>;
+        /// Keeps these ticks in place of all earlier ones. It approves nothing.
+        fn save_ticks(changes: Vec<ChangeId>) -> ();
         /// The text of a file with these changes, or with all that `list_changes` gives.
         fn export_changes(changes: Option<Vec<ChangeId>>, format: ExportFormat) -> String;
     }

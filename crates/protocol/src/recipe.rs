@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Arguments, BriefingPlan, Timestamp};
+use crate::{Arguments, BriefingPlan, Lookup, Timestamp};
 
 /// Paths into a record, each with the values that it may hold.
 pub type Conditions = BTreeMap<String, Vec<String>>;
@@ -41,6 +41,10 @@ pub struct Recipe {
     pub source: BTreeMap<String, String>,
     /// For a create: the record that the new one goes under.
     pub parent: Option<Parent>,
+    /// For each of the write's arguments that is only an id, the read whose answer has its `name`. A change does not
+    /// keep them.
+    #[serde(skip_serializing)]
+    pub ids: BTreeMap<String, Lookup>,
     /// Said in the review and on the receipt.
     pub note: Option<String>,
     /// For an update: the reads that find every record. A change does not keep them.
@@ -91,10 +95,13 @@ pub struct Parent {
     pub children: Option<String>,
     /// The write's argument that tells the new record from its siblings, which hold it under the same name.
     pub named_by: Option<String>,
+    /// For a new record with no name of its own: the read that lists the keys of those under the parent. Its `with`
+    /// names the write's arguments, and it `gives` an argument of the recipe's `read`.
+    pub siblings: Option<Listing>,
 }
 
 /// One read on the way to every record. It runs once for each set of values that those before it gave.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Listing {
     pub read: String,
@@ -133,6 +140,9 @@ pub struct Tracking {
     pub after: Option<Snapshot>,
     #[serde(default)]
     pub related: Option<Related>,
+    /// For each argument in the recipe's `ids` that could be looked up, its label and the name that it stands for.
+    #[serde(default)]
+    pub names: BTreeMap<String, (String, String)>,
 }
 
 /// Another record that helps to judge a change.
@@ -141,8 +151,8 @@ pub struct Tracking {
 pub enum Related {
     /// What a translation is made from, by the fields that it writes.
     Source(Arguments),
-    /// Where a new record goes. Only one whose name was free can be found again by that name.
-    Parent { shown: String, is_name_taken: bool },
+    /// Where a new record goes. It can be found again by a name that was free, or as the one new sibling.
+    Parent { shown: String, is_name_taken: bool, siblings: Option<Vec<Value>> },
 }
 
 /// The part of a record that one change is about.

@@ -4,7 +4,7 @@ mod field;
 
 use std::collections::BTreeMap;
 
-use docket_protocol::{Listing, Parent, Recipe, RecipeKind};
+use docket_protocol::{Listing, Lookup, Parent, Recipe, RecipeKind};
 
 use crate::address;
 use crate::node::{Checked, Node, at_most};
@@ -13,9 +13,9 @@ use crate::problems::Fault;
 const KINDS: [(&str, RecipeKind); 3] =
     [("update", RecipeKind::Update), ("create", RecipeKind::Create), ("delete", RecipeKind::Delete)];
 #[rustfmt::skip]
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
     "tools", "kind", "read", "key", "made", "values", "fields", "name", "show", "watch", "clear", "delete", "note",
-    "everywhere", "source", "parent", "link", "card", "actions", "briefing",
+    "everywhere", "source", "parent", "ids", "link", "card", "actions", "briefing",
 ];
 const LISTING_KEYS: [&str; 6] = ["read", "with", "each", "gives", "also", "label"];
 const MAX_LISTINGS: usize = 10;
@@ -37,6 +37,7 @@ pub fn parse(node: &Node) -> Checked<Recipe> {
         delete: node.optional("delete", Node::text)?,
         source: pairs(node, "source")?,
         parent: node.optional("parent", parent)?,
+        ids: node.optional("ids", ids)?.unwrap_or_default(),
         note: node.optional("note", Node::text)?,
         everywhere: node.optional("everywhere", listings)?.unwrap_or_default(),
         link: node.optional("link", link)?,
@@ -82,12 +83,13 @@ pub fn link(node: &Node) -> Checked<String> {
 }
 
 fn parent(node: &Node) -> Checked<Parent> {
-    node.only(&["key", "show", "children", "named_by"])?;
+    node.only(&["key", "show", "children", "named_by", "siblings"])?;
     let parent = Parent {
         key: pairs(node, "key")?,
         show: node.optional("show", Node::text)?,
         children: node.optional("children", Node::text)?,
         named_by: node.optional("named_by", Node::text)?,
+        siblings: node.optional("siblings", listing)?,
     };
     match (&parent.children, &parent.named_by) {
         _ if parent.key.is_empty() => Err(node.flaw(Fault::Missing("key"))),
@@ -97,18 +99,27 @@ fn parent(node: &Node) -> Checked<Parent> {
     }
 }
 
+fn ids(node: &Node) -> Checked<BTreeMap<String, Lookup>> {
+    let members = at_most(node.members()?, "ids", MAX_LISTINGS)?;
+    members.iter().map(|member| Ok((member.key.trim().to_owned(), field::lookup(member)?))).collect()
+}
+
+fn listing(node: &Node) -> Checked<Listing> {
+    node.only(&LISTING_KEYS)?;
+    Ok(Listing {
+        read: node.required("read", Node::text)?,
+        with: pairs(node, "with")?,
+        each: node.required("each", Node::text)?,
+        gives: node.required("gives", Node::text)?,
+        also: node.optional("also", Node::flag)?.unwrap_or(false),
+        label: node.optional("label", Node::text)?,
+    })
+}
+
 fn listings(list: &Node) -> Checked<Vec<Listing>> {
     let mut listings: Vec<Listing> = Vec::new();
     for node in at_most(list.items(), "everywhere", MAX_LISTINGS)? {
-        node.only(&LISTING_KEYS)?;
-        let listing = Listing {
-            read: node.required("read", Node::text)?,
-            with: pairs(node, "with")?,
-            each: node.required("each", Node::text)?,
-            gives: node.required("gives", Node::text)?,
-            also: node.optional("also", Node::flag)?.unwrap_or(false),
-            label: node.optional("label", Node::text)?,
-        };
+        let listing = listing(node)?;
         let mut needed = listing.with.values().chain(listing.also.then_some(&listing.gives));
         if let Some(name) = needed.find(|name| !listings.iter().any(|earlier| earlier.gives == **name)) {
             return Err(node.flaw(Fault::NotGivenYet(name.clone())));

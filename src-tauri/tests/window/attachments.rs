@@ -63,6 +63,8 @@ async fn a_translation_stands_beside_its_source_and_a_brief_becomes_a_page() {
         window.sees(words).await;
     }
     window.find("//button[normalize-space()='Send 3 changes']").await;
+    window.sees("Demandez votre devis").await;
+    window.sees_no("<link").await;
     window.check_screen("translation").await;
 
     window.click("New conversation").await;

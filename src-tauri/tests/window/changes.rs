@@ -31,7 +31,7 @@ pub fn texts(desktop: &Desktop) -> Texts {
     texts
 }
 
-fn english(page: &str) -> (String, String, String) {
+pub fn english(page: &str) -> (String, String, String) {
     (format!("{HOME}/{page}"), "en".into(), "Content".into())
 }
 
@@ -91,19 +91,19 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
     window.check_screen("review").await;
     untick(&window, "news/village-bakery").await;
     window.sees("1 unticked change will be declined").await;
+    let saved = "window.__TAURI_INTERNALS__.invoke('engine', {command: {name: 'ticked_changes', input: {}}})
+        .then((all) => arguments[0](all.length))";
+    window.until("the save", async || (window.page.execute_async(saved, vec![]).await.ok()? == 44).then_some(())).await;
 
     window.kill();
     let window = Window::open(&desktop, &[]).await;
     window.find("//nav//*[@aria-label='1 needs you']").await;
     window.click("Changes").await;
     window.click("Open the review").await;
-    window.sees("Docket was closed while this waited.").await;
-    window.find("//footer/button[normalize-space()='Send'][@disabled]").await;
+    window.sees("1 unticked change will be declined").await;
     window.check_screen("review-reopened").await;
     assert_site_holds(&desktop, &before);
 
-    window.click("Tick all").await;
-    untick(&window, "news/village-bakery").await;
     let theirs = colleague_adds_to(&desktop, "pricing").await;
     send(&window).await;
     window.sees("Someone else changed “Content”").await;

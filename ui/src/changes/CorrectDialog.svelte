@@ -1,3 +1,4 @@
+<!-- Rich text is corrected as the words of its changed paragraphs, and any other text as it is sent. -->
 <script lang="ts" module>
   import type { ChangeId, Piece } from "../protocol.gen";
 
@@ -5,7 +6,7 @@
 </script>
 
 <script lang="ts">
-  import { untrack } from "svelte";
+  import { tick, untrack } from "svelte";
   import { engine } from "../backend";
   import { asTyped, withLineEndsOf } from "../forms/lineEnds";
   import { m } from "../messages";
@@ -13,49 +14,94 @@
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { Task } from "../parts/task.svelte";
   import { firstAddition } from "./diff";
+  import { firstNewWords, htmlOf, paragraphsOf, retyped, wordsOf } from "./paragraphs";
 
   const { change, field, onclose }: { change: ChangeId; field: Correctable; onclose: () => void } = $props();
   const id = $props.id();
+  const { name, label, text: proposed, pieces } = untrack(() => field);
 
+  const drawn = pieces.some(({ kind, markup }) => markup && kind !== "removed") ? paragraphsOf(pieces) : [];
+  const offered = drawn.flatMap((it, place) =>
+    it.isChanged && wordsOf(it).trim() !== "" ? [{ paragraph: it, place }] : [],
+  );
+  let paragraphs = $state.raw(drawn);
+  let asWords = $state(offered.length > 0 && htmlOf(drawn) === proposed);
+  let typed = $state(asTyped(proposed));
+  let wholeBox = $state<HTMLElement>();
   const saving = new Task();
-  let typed = $state(untrack(() => asTyped(field.text)));
 
   function save(event: SubmitEvent) {
     event.preventDefault();
-    const text = withLineEndsOf(field.text, typed);
+    const text = asWords ? htmlOf(paragraphs) : withLineEndsOf(proposed, typed);
     saving.run(async () => {
-      if (text !== field.text) await engine("correct", { change, field: field.name, text });
+      if (text !== proposed) await engine("correct", { change, field: name, text });
       onclose();
     });
   }
 
+  function retype(place: number, { value, selectionEnd }: HTMLTextAreaElement) {
+    paragraphs = paragraphs.map((it, at) => (at === place ? retyped(it, value, selectionEnd) : it));
+  }
+
+  async function showHtml() {
+    [typed, asWords] = [asTyped(htmlOf(paragraphs)), false];
+    await tick();
+    wholeBox?.focus();
+  }
+
   /** In a long text, the words to correct are most likely the new ones. */
   function selectAddition(box: HTMLTextAreaElement) {
-    const range = untrack(() => firstAddition(field.pieces, field.text));
-    const inBox = (place: number) => asTyped(field.text.slice(0, place)).length;
-    if (range) untrack(() => box.setSelectionRange(inBox(range[0]), inBox(range[1])));
+    const range = firstAddition(pieces, proposed);
+    const inBox = (place: number) => asTyped(proposed.slice(0, place)).length;
+    if (range) box.setSelectionRange(inBox(range[0]), inBox(range[1]));
   }
+
+  const rowsFor = (text: string) => Math.min(2 + Math.floor(text.length / 55), 16);
 </script>
 
-<Modal title={m.change.correct(field.label)} {onclose}>
+<Modal title={m.change.correct(label)} {onclose}>
   <form class="stack" onsubmit={save}>
     <div class="field">
-      <textarea
-        aria-label={field.label}
-        aria-describedby={id}
-        rows={Math.min(3 + Math.floor(field.text.length / 60), 16)}
-        dir="auto"
-        bind:value={typed}
-        {@attach selectAddition}
-      ></textarea>
-      <p class="quiet" {id}>{m.change.correctHint}</p>
+      {#if asWords}
+        {#each offered as { paragraph, place }, index}
+          <textarea
+            aria-label={offered.length > 1 ? m.change.paragraph(label, index + 1) : label}
+            aria-describedby={id}
+            rows={rowsFor(wordsOf(paragraph))}
+            dir="auto"
+            value={wordsOf(paragraph)}
+            oninput={({ currentTarget }) => retype(place, currentTarget)}
+            {@attach (box) => box.setSelectionRange(...firstNewWords(paragraph))}
+          ></textarea>
+        {/each}
+      {:else}
+        <textarea
+          bind:this={wholeBox}
+          aria-label={label}
+          aria-describedby={id}
+          rows={rowsFor(proposed) + 1}
+          dir="auto"
+          bind:value={typed}
+          {@attach selectAddition}
+        ></textarea>
+      {/if}
+      <p class="quiet" {id}>{asWords ? m.change.wordsHint : ""} {m.change.correctHint}</p>
     </div>
     {#if saving.problem}
       <ProblemNote problem={saving.problem} />
     {/if}
     <div class="actions">
+      {#if asWords}
+        <button type="button" class="link quiet" onclick={showHtml}>{m.change.asHtml}</button>
+      {/if}
       <button type="button" class="button" onclick={onclose}>{m.common.cancel}</button>
       <button type="submit" class="button primary">{m.change.useText}</button>
     </div>
   </form>
 </Modal>
+
+<style>
+  .link {
+    margin-inline-end: auto;
+  }
+</style>

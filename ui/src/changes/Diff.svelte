@@ -3,7 +3,7 @@
   import { inWords } from "../forms/choices";
   import { m } from "../messages";
   import ExactText from "../parts/ExactText.svelte";
-  import type { Piece } from "../protocol.gen";
+  import type { Piece, PieceKind } from "../protocol.gen";
   import { type Part, type Side, toRuns } from "./diff";
 
   /** `codes`: each piece is a whole value such as `in_progress`, and is put in words. */
@@ -21,17 +21,17 @@
   const isEmpty = $derived(
     pieces.every(({ kind, text }) => text === "" || kind === (side === "before" ? "added" : "removed")),
   );
-  /** A wholly new text is read as paragraphs. Every other tag in it is still spelt out. */
-  const isNew = $derived(
-    pieces.every(({ kind, text }) => kind === "added" || text === "") &&
-      pieces.some(({ markup, text }) => !markup && text.trim() !== ""),
+  const isAll = (wanted: PieceKind) => pieces.every(({ kind, text }) => kind === wanted || text === "");
+  /** A text that comes or goes as a whole is read as paragraphs. Every other tag in it is still spelt out. */
+  const isWhole = $derived(
+    (isAll("added") || isAll("removed")) && pieces.some(({ markup, text }) => !markup && text.trim() !== ""),
   );
   const isUnchanged = $derived(side === "both" && !isEmpty && pieces.every(({ kind }) => kind === "same"));
 </script>
 
 {#snippet exactly(parts: Part[])}
   {#each parts as { text, markup }, at}
-    {#if isNew && markup && PARAGRAPH_TAGS.test(text)}
+    {#if isWhole && markup && PARAGRAPH_TAGS.test(text)}
       {#if at > 0 && at < parts.length - 1}
         <span class="paragraph"></span>
       {/if}
@@ -55,7 +55,9 @@
       {:else if run.kind === "removed"}
         <del class={{ brief: isBrief(run.parts) }} data-word={m.diff.removed}>{@render exactly(run.parts)}</del>
       {:else}
-        <ins class={{ brief: isBrief(run.parts) }} data-word={m.diff.added}>{@render exactly(run.parts)}</ins>
+        <ins class={{ brief: isBrief(run.parts), alone: isWhole }} data-word={m.diff.added}
+          >{@render exactly(run.parts)}</ins
+        >
       {/if}
     {/each}
   </span>
@@ -105,6 +107,11 @@
     background: var(--good-tint);
     color: var(--good);
     text-underline-offset: 3px;
+  }
+
+  /* There is nothing to tell it from, and underlined paragraphs are hard to read. */
+  .alone {
+    text-decoration: none;
   }
 
   /* A word or two are not split over lines. */

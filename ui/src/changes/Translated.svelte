@@ -5,12 +5,14 @@
   import type { Piece, Translation } from "../protocol.gen";
   import Diff from "./Diff.svelte";
   import { languageName } from "./describe";
+  import { wordedSides } from "./diff";
 
   /** `pieces` lead from the field's present text to the new one. `into` is the record's language. */
   type Props = { translation: Translation; pieces: Piece[]; into: string | undefined };
   const { translation, pieces, into }: Props = $props();
 
-  const { source, translated, replaces } = $derived(translation);
+  const { replaces } = $derived(translation);
+  const [source, translated] = $derived(wordedSides(translation.source, translation.translated));
   const from = $derived(languageName(translation.from));
   const target = $derived(into ? languageName(into) : m.translation.target);
   const old = $derived(pieces.filter(({ kind }) => kind !== "added").map((it): Piece => ({ ...it, kind: "same" })));

@@ -16,15 +16,14 @@ const SHORTEST_GAP = 48;
 const ENDS_A_LINE = /^<\/?(?:p|div|br|hr|h[1-6]|li|[uod]l|d[td]|t[rdh]|table|blockquote|section|figure)\b/i;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: "\u00A0" };
 
+const decoded = (text: string) =>
+  text.replace(/&(#?\w+);/g, (entity, name: string) => (Object.hasOwn(ENTITIES, name) && ENTITIES[name]) || entity);
+
 /** Unchanged tags are out of sight, but still keep one paragraph from running into the next. */
 function asRead(same: Piece[], isRich: boolean): string {
   const text = same.map(({ text, markup }) => (markup ? (ENDS_A_LINE.test(text) ? "\n" : "") : text)).join("");
   if (!isRich) return text;
-  const spaced = text.replace(/[ \t\r\n]+/g, (space) => (space.includes("\n") ? "\n" : " "));
-  return spaced.replace(
-    /&(#?\w+);/g,
-    (entity, name: string) => (Object.hasOwn(ENTITIES, name) && ENTITIES[name]) || entity,
-  );
+  return decoded(text.replace(/[ \t\r\n]+/g, (space) => (space.includes("\n") ? "\n" : " ")));
 }
 
 /** Cuts at the end of the line, else between words, and never inside a character. */
@@ -73,6 +72,20 @@ export function firstAddition(pieces: Piece[], text: string): [number, number] |
     if (piece.kind === "same") from += piece.text.length;
   }
   return null;
+}
+
+const WORDING = /(?<name>\s(?:text|alt|title))="(?<words>[^"<>=]*)"/g;
+
+/** A link or image field is one tag. Where its translation differs only in wording, both sides are those words. */
+export function wordedSides(source: Piece[], translated: Piece[]): [Piece[], Piece[]] {
+  const read = ([tag, ...more]: Piece[]) => {
+    if (!tag?.markup || more.length > 0) return null;
+    const words = [...tag.text.matchAll(WORDING)].flatMap(({ groups }) => groups?.words || []).join(" · ");
+    const piece: Piece = { kind: "same", text: decoded(words), markup: false };
+    return words ? { pieces: [piece], rest: tag.text.replace(WORDING, "$<name>") } : null;
+  };
+  const [from, to] = [read(source), read(translated)];
+  return from && to && from.rest === to.rest ? [from.pieces, to.pieces] : [source, translated];
 }
 
 /** Whether every value that a row shows of this field is one whole code, so that all can be put in words alike. */

@@ -1,25 +1,22 @@
+<!-- The message box, with its attachments and the prompts that a slash offers. -->
 <script lang="ts">
   import { untrack } from "svelte";
   import { asProblem, engine, shell } from "../backend";
-  import { deliberately, isPlainEnter } from "../conversation/keys";
-  import { ArrowUp, Files, Paperclip, Square, Wrench } from "../icons";
+  import { isPlainEnter } from "../conversation/keys";
   import { m } from "../messages";
-  import Busy from "../parts/Busy.svelte";
-  import IconButton from "../parts/IconButton.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
-  import type { Problem, Prompt, Resource } from "../protocol.gen";
+  import type { Problem, Prompt } from "../protocol.gen";
   import { touch } from "../shell/screen";
   import { isRunning, useWorkspace } from "../shell/workspace.svelte";
   import Attachments from "./Attachments.svelte";
   import DropSign from "./DropSign.svelte";
   import { Fetching } from "./fetching.svelte";
-  import MemoryMeter from "./MemoryMeter.svelte";
-  import ModelPicker from "./ModelPicker.svelte";
   import { type Offered, promptsFor } from "./offers";
   import PromptForm from "./PromptForm.svelte";
   import PromptList from "./PromptList.svelte";
   import { attachPasted } from "./paste";
   import ReadingChips from "./ReadingChips.svelte";
+  import Toolbar from "./Toolbar.svelte";
 
   const { onsend, onraise }: { onsend: () => void; onraise: () => void } = $props();
   const workspace = useWorkspace();
@@ -34,13 +31,6 @@
   const running = $derived(isRunning(workspace.turn));
   const waiting = $derived(workspace.turn.type === "waiting");
   const { connections } = $derived(workspace.view);
-  const mayRaise = $derived(
-    connections.some(
-      ({ profile, tools }) => profile !== workspace.view.policy?.max_profile && tools.some((tool) => !tool.offered),
-    ),
-  );
-  const hiddenTools = $derived(connections.flatMap(({ tools }) => tools).filter(({ offered }) => !offered).length);
-  const withResources = $derived(connections.filter(({ has_resources }) => has_resources));
   const opening = $derived(
     connections.some(({ prompts }) => prompts.length > 0) ? m.composer.firstWithPrompts : m.composer.first,
   );
@@ -57,8 +47,6 @@
   let moves = $state(0);
   const active = $derived(prompts.length && ((moves % prompts.length) + prompts.length) % prompts.length);
   let filling = $state.raw<Offered<Prompt> | null>(null);
-  let attaching = $state(false);
-  let runningTool = $state(false);
 
   $effect(() => {
     const place = conversation;
@@ -116,26 +104,11 @@
     filling = null;
   }
 
-  function attach({ connection, uri, title }: Offered<Resource>) {
-    const place = conversation;
-    attaching = false;
-    fetching.run(title, engine("read_resource", { connection, uri }), (parts) => {
-      // The person knows it by the title that they picked.
-      drafts.add(place, { text: "", attachments: parts.map((it) => (parts.length > 1 ? it : { ...it, name: title })) });
-      focus();
-    });
-  }
-
   /** `take` brings files in, and may find some too large to hand over. */
   async function takeFiles(take: (refuse: (problem: Problem) => void) => Promise<unknown>) {
     const place = conversation;
     const refuse = (problem: Problem) => readings.refuse(place, problem);
     await take(refuse).catch((error) => refuse(asProblem(error)));
-  }
-
-  function stop() {
-    if (conversation !== null) engine("stop", { conversation });
-    focus();
   }
 </script>
 
@@ -163,16 +136,6 @@
 {/if}
 {#if readings.dragging}
   <DropSign />
-{/if}
-{#if attaching}
-  {#await import("./ResourcePicker.svelte") then { default: ResourcePicker }}
-    <ResourcePicker connections={withResources} onpick={attach} onclose={() => (attaching = false)} />
-  {/await}
-{/if}
-{#if runningTool}
-  {#await import("../forms/ToolDialog.svelte") then { default: ToolDialog }}
-    <ToolDialog onclose={() => (runningTool = false)} />
-  {/await}
 {/if}
 
 <div class="composer card">
@@ -210,62 +173,15 @@
       onpaste={(event) => takeFiles((refuse) => attachPasted(event, refuse))}
     ></textarea>
   </div>
-  <div class="tools">
-    <IconButton icon={Paperclip} label={m.files.attach} onclick={() => takeFiles(() => shell("pick_attachments"))} />
-    {#if withResources.length > 0}
-      <IconButton
-        icon={Files}
-        label={m.attachments.attach}
-        disabled={fetching.name !== null}
-        onclick={() => (attaching = true)}
-      />
-    {/if}
-    {#if connections.some(({ state }) => state.type !== "disabled")}
-      <IconButton icon={Wrench} label={m.runTool.title} onclick={() => (runningTool = true)} />
-    {/if}
-    <div class="grow row">
-      {#if fetching.name !== null}
-        <Busy text={m.attachments.fetching(fetching.name)} />
-        <button type="button" class="button plain small" onclick={() => fetching.stop()}>{m.common.cancel}</button>
-      {:else if waiting && canSend}
-        <p class="quiet cancels">{m.composer.cancelsReview}</p>
-      {:else if workspace.agent && attachments.some(({ body }) => body.type === "picture")}
-        <p class="quiet cancels">{m.files.notToAgent}</p>
-      {:else if hiddenTools > 0 && !workspace.agent}
-        <button type="button" class="button plain small" onclick={onraise}>
-          <span class="clip">{m.profile.hidden(hiddenTools)} · <u>{mayRaise ? m.profile.raise : m.policy.why}</u></span>
-        </button>
-      {/if}
-    </div>
-    {#if conversation !== null}
-      {#key conversation}
-        <MemoryMeter {conversation} />
-      {/key}
-    {/if}
-    <ModelPicker />
-    {#if running}
-      <button
-        type="button"
-        class="button go stop"
-        aria-label={m.composer.stop}
-        title={m.composer.stop}
-        {...deliberately(stop)}
-      >
-        <Square />
-      </button>
-    {:else}
-      <button
-        type="button"
-        class="button primary go"
-        aria-label={m.composer.send}
-        title={m.composer.send}
-        disabled={!canSend}
-        {...deliberately(onsend)}
-      >
-        <ArrowUp />
-      </button>
-    {/if}
-  </div>
+  <Toolbar
+    {conversation}
+    {fetching}
+    {canSend}
+    {onsend}
+    {onraise}
+    onpick={() => takeFiles(() => shell("pick_attachments"))}
+    ondone={focus}
+  />
 </div>
 
 <style>
@@ -283,11 +199,6 @@
     max-height: 20vh;
     padding: 10px 12px 2px;
     overflow-y: auto;
-  }
-
-  .tools > :global(.icon-button),
-  .tools :global([role="status"]) {
-    margin-left: 4px;
   }
 
   .composer:has(textarea:focus) {
@@ -322,41 +233,5 @@
     height: 100%;
     outline: none;
     resize: none;
-  }
-
-  .tools {
-    display: flex;
-    align-items: center;
-    gap: 4px;
-    padding: 0 12px 11px 4px;
-  }
-
-  .tools .plain {
-    max-width: 100%;
-  }
-
-  u {
-    text-underline-offset: 2px;
-  }
-
-  .cancels {
-    padding-left: 10px;
-    color: var(--waiting);
-  }
-
-  .go {
-    --target: calc(var(--target-small) + 2px);
-    padding: 0;
-  }
-
-  .stop {
-    --icon: 12px;
-    border-color: transparent;
-    background-color: var(--text);
-    color: var(--page);
-  }
-
-  .stop :global(.lucide) {
-    fill: currentColor;
   }
 </style>

@@ -89,10 +89,14 @@
   const asks = $derived(waiting.length > 0 && !underWay);
   const holds = $derived(waiting.length > 0 || (!underWay && writes.some(({ change }) => change.state === "stale")));
 
-  function tickAll(checked: boolean) {
-    const all = waiting.map(({ change }) => change.id);
-    ticks.set(all, checked);
+  function tick(isTicked: (write: Write) => boolean) {
+    const idOf = ({ change }: Write) => change.id;
+    ticks.set(waiting.map(idOf), new Set(waiting.filter(isTicked).map(idOf)));
   }
+
+  $effect(() => {
+    if (waiting.length > 1 && ticks.isFromEarlierRun(at)) ticks.load();
+  });
 </script>
 
 {#if appeared}
@@ -106,13 +110,17 @@
       <div class="about">
         <div class="row quiet">
           {#if waiting.length > 1}
-            <TickLine label={m.review.tickAll} checked={ticked.size === waiting.length} onchange={tickAll} />
+            <TickLine
+              label={m.review.tickAll}
+              checked={ticked.size === waiting.length}
+              onchange={(on) => tick(() => on)}
+            />
           {/if}
           {#if names === "nothing"}
             <p class="tool">{[first?.title, first?.service, folder].filter(Boolean).join(" · ")}</p>
           {/if}
         </div>
-        {#if waiting.length > 1 && ticked.size === 0 && ticks.areLost(at)}
+        {#if waiting.length > 1 && ticked.size === 0 && ticks.isFromEarlierRun(at)}
           <p class="quiet lost">{m.review.ticksLost}</p>
         {/if}
         <Remarks {remarks} pressing={waiting.some(({ change }) => change.undoes !== null)} />
@@ -125,6 +133,7 @@
           {write}
           place={index + 1}
           ticked={hasBoxes && write.change.state === "proposed" ? ticked.has(write) : null}
+          ontick={(on) => tick((row) => (row === write ? on : ticked.has(row)))}
           {names}
           {folder}
           {assure}

@@ -15,7 +15,6 @@
   import { Task } from "../parts/task.svelte";
   import type { ConversationId } from "../protocol.gen";
   import SourceLink from "../records/SourceLink.svelte";
-  import { useWorkspace } from "../shell/workspace.svelte";
   import type { Write } from "./rows";
 
   type Props = {
@@ -24,6 +23,7 @@
     place: number;
     /** `null` where it has no box. */
     ticked: boolean | null;
+    ontick: (ticked: boolean) => void;
     /** What the review does not say once for all its rows. */
     names: "tool" | "service" | "nothing";
     /** The part of its path that all rows share. */
@@ -33,8 +33,7 @@
     /** Its review is being sent, so its state may not be its last. */
     underWay: boolean;
   };
-  const { conversation, write, place, ticked, names, folder, assure, underWay }: Props = $props();
-  const { ticks } = useWorkspace();
+  const { conversation, write, place, ticked, ontick, names, folder, assure, underWay }: Props = $props();
 
   const { change } = $derived(write);
   const name = $derived(nameOf(write));
@@ -56,11 +55,7 @@
 
 <li tabindex="-1">
   {#if ticked !== null}
-    <Tick
-      label={m.review.include(name, place)}
-      checked={ticked}
-      onchange={(ticked) => ticks.set([change.id], ticked)}
-    />
+    <Tick label={m.review.include(name, place)} checked={ticked} onchange={ontick} />
   {/if}
   <div class="grow stack">
     <div class="heading">

@@ -1,17 +1,28 @@
 import { SvelteMap, SvelteSet } from "svelte/reactivity";
+import { engine, failAsUnsaved } from "../backend";
+import { once } from "../parts/once";
+import { Queue } from "../parts/queue";
 import type { ChangeId, ChangeView, Timestamp } from "../protocol.gen";
 
 /**
- * Which rows of a review are to be sent. It outlives the review on screen, so looking elsewhere ticks nothing again.
+ * Which rows of a review are to be sent. It outlives the review on screen, and the engine keeps it across a restart.
  * A row starts ticked only where the person cannot have decided otherwise before.
  */
 export class Ticks {
   readonly #since = Date.now();
   readonly #chosen = new SvelteMap<ChangeId, boolean>();
   readonly #returned = new SvelteSet<ChangeId>();
+  readonly #saves = new Queue();
 
-  /** Whether the person may have unticked rows of a review from this time, in an earlier run. */
-  areLost(drawnUp: Timestamp): boolean {
+  /** Takes up the ticks of an earlier run. */
+  readonly load = once(async () => {
+    for (const change of await engine("ticked_changes")) {
+      if (!this.#chosen.has(change)) this.#chosen.set(change, true);
+    }
+  });
+
+  /** In a review from before this run, only a tick that was saved counts. */
+  isFromEarlierRun(drawnUp: Timestamp): boolean {
     return drawnUp < this.#since;
   }
 
@@ -22,20 +33,32 @@ export class Ticks {
 
   cameBack(change: ChangeId) {
     this.#returned.add(change);
-    this.#chosen.delete(change);
+    this.spend([change]);
   }
 
   /** A row that waits `alone` has no box, and its Send button is about it and nothing else. */
   isTicked(change: ChangeView, drawnUp: Timestamp, alone: boolean): boolean {
-    return this.#chosen.get(change.id) ?? (alone || !(this.areLost(drawnUp) || this.hasComeBack(change)));
+    return this.#chosen.get(change.id) ?? (alone || !(this.isFromEarlierRun(drawnUp) || this.hasComeBack(change)));
   }
 
-  set(changes: ChangeId[], ticked: boolean) {
-    for (const change of changes) this.#chosen.set(change, ticked);
+  /** Of the rows of one review, ticks these and no others. */
+  set(rows: ChangeId[], ticked: Set<ChangeId>) {
+    for (const change of rows) this.#chosen.set(change, ticked.has(change));
+    this.#save();
   }
 
   /** A tick counts for one approval. */
   spend(changes: ChangeId[]) {
-    for (const change of changes) this.#chosen.delete(change);
+    if (changes.filter((change) => this.#chosen.delete(change)).length > 0) this.#save();
+  }
+
+  #save() {
+    this.#saves
+      .add(async () => {
+        await this.load();
+        const changes = [...this.#chosen].flatMap(([change, ticked]) => (ticked ? [change] : []));
+        await engine("save_ticks", { changes });
+      })
+      .catch(failAsUnsaved);
   }
 }

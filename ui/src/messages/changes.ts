@@ -51,6 +51,9 @@ export const changes = {
     correct: (field: string) => `Correct ${field}`,
     correctOf: (field: string, name: string) => `Correct ${field} of ${name}`,
     correctHint: "The review shows your text before anything is sent.",
+    wordsHint: "Links and formatting stay on their words.",
+    paragraph: (field: string, n: number) => `${field}, paragraph ${n}`,
+    asHtml: "Edit all of it as HTML",
     useText: "Use this text",
   },
 

@@ -26,6 +26,8 @@
   const widths = $derived(
     table.columns.map(({ label }, at) => Math.min(Math.max(lengths[at] ?? 0, label.length + 2), 44) + 4),
   );
+  /** A path breaks after a slash, and not inside a word. */
+  const betweenSlashes = (text: string) => (text.length > SHORT && text.match(/[^/]*\/|[^/]+/g)) || [text];
   let frame = $state<HTMLElement>();
   let headHeight = $state(0);
 
@@ -42,7 +44,11 @@
     {const cut = $derived(text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : text)}
     <td class={[kind, { missing: !cell, wraps: (lengths[at] ?? 0) > SHORT }]}>
       {#if text}
-        <div dir="auto" title={brief && text.length > SHORT ? cut : undefined}>{cut}</div>
+        <div dir="auto" title={brief && text.length > SHORT ? cut : undefined}>
+          {#each betweenSlashes(cut) as part}
+            {part}<wbr>
+          {/each}
+        </div>
       {:else}
         <span class="unseen">{m.table.noValue}</span>
       {/if}

@@ -1,13 +1,14 @@
 // How a table's cells read, sort and match.
 
 import { m } from "../messages";
+import { once } from "../parts/once";
 import type { ColumnKind, Table } from "../protocol.gen";
 
 export type Sort = { column: number; descending: boolean };
 
-const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
-const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const collator = once(() => new Intl.Collator(undefined, { numeric: true, sensitivity: "base" }));
+const days = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }));
+const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
 const DECIMAL = /^[-+]?\d+(\.\d+)?$/;
 
 /** A bare day would be read as midnight in UTC, which is the day before in the Americas. */
@@ -17,7 +18,7 @@ const instant = (cell: string) => Date.parse(cell.includes("T") ? cell : `${cell
 export function cellText(cell: string, kind: ColumnKind): string {
   if (kind === "number") return cell || m.table.unknown;
   const at = kind === "date" && cell ? instant(cell) : Number.NaN;
-  return Number.isNaN(at) ? cell : (cell.includes("T") ? moments : days).format(at);
+  return Number.isNaN(at) ? cell : (cell.includes("T") ? moments : days)().format(at);
 }
 
 /** The places of the rows, in order. Those with no value come last in either direction. */
@@ -31,7 +32,7 @@ export function sorted({ columns, rows }: Table, sort: Sort | null): number[] {
   const values = kind === "date" ? cells.map(instant) : isNumber ? cells.map(Number) : [];
   // Two long ids can be the same float.
   const compare = (a: number, b: number) =>
-    (values[a] ?? 0) - (values[b] ?? 0) || collator.compare(cells[a] ?? "", cells[b] ?? "");
+    (values[a] ?? 0) - (values[b] ?? 0) || collator().compare(cells[a] ?? "", cells[b] ?? "");
   const filled = places.filter((place) => cells[place]);
   filled.sort(sort.descending ? (a, b) => compare(b, a) : compare);
   return filled.concat(places.filter((place) => !cells[place]));

@@ -74,11 +74,14 @@ async fn job_page_from_a_brief() {
     let first = build(&app).await;
     let page = first.changes().remove(0).record.unwrap();
     assert!(page.facts.contains(&Fact { label: "Under".into(), text: format!("{HOME}/offers") }), "{page:?}");
+    assert!(page.facts.contains(&Fact { label: "Template".into(), text: "Campaign".into() }), "{page:?}");
     assert_eq!(spelt(&page.edits[0].pieces), "A free battery check this autumn");
     assert_eq!((states(&first), built(&practice)), (vec![Proposed], vec![]));
 
     let second = app.approved(&first).await;
     assert_eq!(states(&second), [Verified, Proposed, Proposed, Proposed]);
+    let hero = second.changes().remove(1).record.unwrap();
+    assert!(hero.facts.contains(&Fact { label: "Component".into(), text: "Hero".into() }), "{hero:?}");
     let done = app.approved(&second).await;
     assert_eq!(states(&done), [Verified; 4]);
     assert!(
@@ -101,6 +104,7 @@ async fn job_page_from_a_brief_makes_one_page_when_every_answer_is_lost() {
     let page = second.changes().remove(0);
     assert_eq!((page.state, page.can_undo), (Verified, true), "Docket finds it by its name");
     let done = app.approved(&second).await;
+    assert_eq!(states(&done), [Verified; 4], "and each component as the one that is new on the page");
     assert!(done.answer().contains("**3 of 3**") && done.answer().contains("/offers/autumn-check>"), "{done:#?}");
     assert_eq!(built(&practice), WHOLE);
 }
@@ -138,4 +142,27 @@ async fn a_page_that_took_the_name_after_the_review_is_not_taken_for_one_whose_a
     let page = app.approved(&ours).await.changes().remove(0);
     assert!(page.state != Verified && !page.can_undo, "{page:#?}");
     assert_eq!(built(&practice), [""]);
+}
+
+#[tokio::test]
+async fn a_colleagues_component_is_not_taken_for_one_whose_answer_was_lost() {
+    let (app, practice) = practise().await;
+    let ours = app.approved(&build(&app).await).await;
+    let ids: Vec<_> = ours.changes().iter().map(|change| change.id).collect();
+    let theirs = build(&app).await;
+    let lost_on_its_way = [PracticeSwitch::LostAnswer, PracticeSwitch::FalseSuccess];
+    for switch in lost_on_its_way {
+        practice.set_switch(switch, true).await.unwrap();
+    }
+    app.engine.decide(ours.id, vec![ids[1]], ids[2..].to_vec(), None).await.unwrap();
+    assert_eq!(states(&app.rest(ours.id).await)[1], Unknown);
+
+    for switch in lost_on_its_way {
+        practice.set_switch(switch, false).await.unwrap();
+    }
+    let others: Vec<_> = theirs.changes().iter().map(|change| change.id).collect();
+    app.engine.decide(theirs.id, vec![others[1]], vec![others[0], others[2]], None).await.unwrap();
+    assert_eq!(states(&app.rest(theirs.id).await)[1], Verified);
+    app.engine.check_again(ids[1]).await.unwrap();
+    assert_eq!(states(&app.rest(ours.id).await)[1], Unknown);
 }

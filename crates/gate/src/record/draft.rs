@@ -4,10 +4,11 @@ use docket_mcp::Connection;
 use docket_protocol::*;
 use serde_json::{Value, json};
 
-use super::snapshot::{key, rewritten, snapshot};
+use super::pairs::required;
+use super::snapshot::{fields, key, rewritten, snapshot};
 use super::{Editor, values_of};
 use crate::admit::admit;
-use crate::{Admission, Gate};
+use crate::{Admission, Gate, Listed};
 
 pub struct Draft {
     pub write: Write,
@@ -24,6 +25,23 @@ fn admit_write(connection: &Connection, tool: &str, arguments: Arguments) -> Res
     }
 }
 
+/// A tool may insist on a field that does not change, which then goes as the record holds it. Since it is written, a
+/// colleague's edit to it makes the change stale.
+pub(super) fn with_required(
+    tool: Option<&Tool>,
+    recipe: &Recipe,
+    mut values: Arguments,
+    held: Option<&Arguments>,
+) -> Arguments {
+    let names = tool.filter(|_| recipe.values.is_none()).into_iter().flat_map(required);
+    for name in names.filter(|name| !recipe.key.values().any(|key| key == name)) {
+        if let Some(held) = held.and_then(|held| held.get(name)) {
+            values.entry(name).or_insert_with(|| held.clone());
+        }
+    }
+    values
+}
+
 impl Draft {
     /// A write to a record that is expected to be as given.
     pub(super) fn new(
@@ -35,7 +53,15 @@ impl Draft {
     ) -> Result<Self, String> {
         let write = admit_write(connection, tool, arguments)?;
         let (key, before) = (key(&recipe, &write.arguments), Some(snapshot(&recipe, &write.arguments, record, at)));
-        let tracking = Some(Tracking { recipe, key, before, outdated: None, after: None, related: None });
+        let tracking = Some(Tracking {
+            recipe,
+            key,
+            before,
+            outdated: None,
+            after: None,
+            related: None,
+            names: Default::default(),
+        });
         Ok(Self { write, tracking, undoes: None, replacement: None })
     }
 }
@@ -53,6 +79,7 @@ impl Editor<'_> {
     }
 
     pub fn draft(&self, which: Arguments, values: Arguments, record: (&Value, Timestamp)) -> Result<Draft, String> {
+        let values = with_required(Some(self.listed.tool), &self.recipe, values, fields(&self.recipe, record.0));
         let arguments = self.arguments(which, values);
         Draft::new(self.listed.connection, &self.listed.tool.name, self.recipe.clone(), arguments, record)
     }
@@ -62,9 +89,13 @@ impl Gate {
     /// The change's arguments with these values in place of its own.
     pub fn with_values(&self, change: &Change, values: Arguments) -> Result<Arguments, String> {
         let Change { write, tracking, .. } = change;
-        let recipe = &tracking.as_ref().ok_or("This change has no fields that Docket knows.")?.recipe;
+        let Tracking { recipe, before, .. } =
+            tracking.as_ref().ok_or("This change has no fields that Docket knows.")?;
+        let connection = self.connection(&write.connection)?;
+        let tool = Listed::find(&connection, &write.tool).map(|it| it.tool);
+        let values = with_required(tool, recipe, values, before.as_ref().map(|it| &it.values));
         let arguments = rewritten(recipe, &write.arguments, values);
-        Ok(admit_write(&self.connection(&write.connection)?, &write.tool, arguments)?.arguments)
+        Ok(admit_write(&connection, &write.tool, arguments)?.arguments)
     }
 
     /// The change's arguments with one text replaced.

@@ -58,8 +58,17 @@ impl Gate {
             return Ok(None);
         }
         let key = key(&recipe, &write.arguments);
-        let mut tracking = Tracking { recipe, key, before: None, outdated: None, after: None, related: None };
+        let mut tracking = Tracking {
+            recipe,
+            key,
+            before: None,
+            outdated: None,
+            after: None,
+            related: None,
+            names: Default::default(),
+        };
         tracking.related = self.related(write, &tracking, caller).await;
+        tracking.names = self.names_of_ids(write, &tracking.recipe, caller).await;
         let Some(record) = record_of(write, Some(&tracking)) else { return Ok(Some(tracking)) };
 
         let Tracking { recipe, key, .. } = &tracking;

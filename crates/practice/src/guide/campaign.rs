@@ -38,7 +38,7 @@ pub fn play(turn: &mut Turn) -> Played {
     let brief = Brief::in_message(&turn.prompt).map_err(|missing| {
         Reply::say(format!(
             "{missing} I am a script, so I need a brief that is laid out like `samples/{SAMPLE}` in the workspace's \
-             folder. Attach that, or choose **Build a page from a brief**."
+             folder. **Build a page from a brief**, among the starter prompts, attaches it for you."
         ))
     })?;
     let calls =

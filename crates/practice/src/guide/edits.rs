@@ -1,18 +1,32 @@
 //! Exact edits and their undo. Docket's own tools do the work, and these scripts report on it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::Played;
-use super::markdown::{blocks, count, items, section, shown};
+use super::markdown::{blocks, count, escape, items, section, shown};
 use super::report::{coverage, number, outcomes, proposed, some_of, unread, verified};
 use super::turn::{Call, Turn};
 use crate::server::WEBSITE;
 
-const OLD: &str = "SunVault";
-const NEW: &str = "Solterra Home";
 const SAVE: &str = "update_content";
 const WARRANTY: &str = "/sitecore/content/Solterra/solterra/Home/support/warranty";
+const WARRANTY_TERM: &str = "two years";
 const UNPUBLISHED: &str = "Nothing has been published.";
+
+static RENAME: LazyLock<Regex> = LazyLock::new(|| {
+    let name = r#"["“‘']?(\w.{0,79}?)["”’']?"#;
+    let scope = r"(?: everywhere| (?:on|across) (?:every page|all pages|the (?:whole )?(?:web)?site))?";
+    Regex::new(&format!(r"(?i)^\s*(?:please )?(?:rename|replace) {name} (?:to|with|as) {name}{scope}[.!]?\s*$"))
+        .expect("a valid pattern")
+});
+
+/// The old name and the new one, if the message asks for a rename.
+pub fn names_in(prompt: &str) -> Option<[&str; 2]> {
+    Some(RENAME.captures(prompt)?.extract().1)
+}
 
 fn replace_text(mut arguments: Value) -> Call {
     arguments["tool"] = format!("{}__{SAVE}", WEBSITE.name).into();
@@ -20,20 +34,24 @@ fn replace_text(mut arguments: Value) -> Call {
 }
 
 pub fn rename(turn: &mut Turn) -> Played {
+    let Some([find, replace]) = names_in(&turn.prompt).map(|names| names.map(str::to_owned)) else {
+        return Ok("Say it like this: **Rename SunVault to Solterra Home everywhere.**".into());
+    };
+    let (old, new) = (escape(&find), escape(&replace));
     turn.skill("renaming-everywhere")?;
     let lead = format!(
         "The site's search misses components and meta descriptions, so I'll have Docket read everything, in every \
-         language, and replace {OLD} with {NEW}. Links stay as they are."
+         language, and replace {old} with {new}. Links stay as they are."
     );
-    let call = replace_text(json!({ "everywhere": true, "find": OLD, "replace": NEW }));
+    let call = replace_text(json!({ "everywhere": true, "find": find, "replace": replace }));
     let report = turn.built_in(&lead, "draw up the rename", call)?;
     let outcome = match (proposed(&report), unread(&report)) {
-        (0, 0) => format!("Docket found no {OLD} that it can replace, so there is nothing to change."),
+        (0, 0) => format!("Docket found no {old} that it can replace, so there is nothing to change."),
         (0, _) => "I changed nothing, and Docket could not check everything.".into(),
         _ => outcomes(&report),
     };
     let mut notes =
-        format!("The descriptions of images in the media library are not covered, and may still say {OLD}.");
+        format!("The descriptions of images in the media library are not covered, and may still say {old}.");
     if verified(&report) > 0 {
         notes += &format!(" {UNPUBLISHED} To take it back, say **Undo the rename**, here or in another conversation.");
     }
@@ -49,8 +67,9 @@ pub fn warranty(turn: &mut Turn) -> Played {
         return Ok("There is no warranty page under Support, so I changed nothing.".into());
     };
     let record = json!({ "itemId": page["itemId"], "siteName": "solterra", "language": "en" });
-    let call =
-        replace_text(json!({ "records": [record], "field": "Content", "find": "two years", "replace": "three years" }));
+    let call = replace_text(
+        json!({ "records": [record], "field": "Content", "find": WARRANTY_TERM, "replace": "three years" }),
+    );
     let lead = "Its text is long, so I'll give Docket only the words to replace. The rest stays exactly as it is.";
     let report = turn.built_in(lead, "draw up the change", call)?;
 
@@ -74,29 +93,27 @@ pub fn warranty(turn: &mut Turn) -> Played {
     })
 }
 
-/// The reviews that the rename was sent in, newest first. One that was stopped and asked for again has several.
-///
-/// The search also finds single edits to pages that have the name, so those count only where there is nothing else.
-fn renames_among(reviews: &[Value]) -> Vec<&Value> {
-    let is_warranty = |review: &Value| shown(&review["first_changes"][0]["record"]).starts_with("Warranty");
-    let is_ours = |review: &&Value| review["is_an_undo"] == false && review["service"] == WEBSITE.title;
-    let (single, several): (Vec<_>, Vec<_>) = reviews.iter().filter(is_ours).partition(|review| review["count"] == 1);
-    if several.is_empty() { single.into_iter().filter(|it| !is_warranty(it)).take(1).collect() } else { several }
+/// The reviews of the latest rename that can be undone, or else of the latest. One that was stopped and asked for again
+/// has several.
+fn rename_among(reviews: &[Value]) -> Vec<&Value> {
+    let is_rename = |it: &&Value| it["replaced"]["old"].as_str().is_some_and(|old| old != WARRANTY_TERM);
+    let mut renames: Vec<_> = reviews.iter().filter(is_rename).filter(|it| it["service"] == WEBSITE.title).collect();
+    renames.sort_by_key(|review| review["can_undo"] == 0);
+    let Some(&latest) = renames.first() else { return renames };
+    renames.retain(|&other| other == latest || (other["replaced"] == latest["replaced"] && other["can_undo"] != 0));
+    renames
 }
 
 pub fn undo_rename(turn: &mut Turn) -> Played {
-    let list = WEBSITE.through("list_changes", SAVE, json!({ "search": NEW }));
+    let list = WEBSITE.through("list_changes", SAVE, json!({}));
     let listed = turn.built_in("I'll look for the rename in Docket's record of changes.", "list the changes", list)?;
-    let mut reviews = renames_among(items(&listed["reviews"]));
-    reviews.sort_by_key(|review| review["can_undo"] == 0);
+    let reviews = rename_among(items(&listed["reviews"]));
     let Some(&review) = reviews.first() else {
-        return Ok(format!(
-            "Docket has sent no rename to {NEW}, so there is nothing to undo. Try **Rename a product**."
-        ));
+        return Ok("Docket has sent no rename lately, so there is nothing to undo. Try **Rename a product**.".into());
     };
-    reviews.retain(|other| other["can_undo"] != 0 || *other == review);
     let changes = count(reviews.iter().map(|review| number(&review["count"])).sum(), "change");
-    let found = format!("The rename of {} had {changes}", shown(&review["when"]));
+    let [old, new] = ["old", "new"].map(|name| shown(&review["replaced"][name]));
+    let found = format!("The rename of {old} to {new} on {} had {changes}", shown(&review["when"]));
     if review["can_undo"] == 0 {
         return Ok(format!("{found}. Each has been undone already, or is not known to have been made."));
     }

@@ -77,6 +77,9 @@ pub fn outcomes(report: &Value) -> String {
         .map(|group| section(&format!("**{}**", group.written.words().0), some_of(group.records, group.count)));
     let lead =
         format!("**{verified} of {}** {} verified.", count(all, "change"), if verified == 1 { "was" } else { "were" });
+    if groups(report).all(|group| matches!(group.written, Written::Verified(more) if more.is_empty())) {
+        return format!("{lead} Docket read {} back from the service.", if all == 1 { "it" } else { "each" });
+    }
     blocks([lead, table(["Outcome", "Changes", "What that means"], rows)].into_iter().chain(others))
 }
 

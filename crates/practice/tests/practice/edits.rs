@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use docket_practice::{Backstage, Website};
 use docket_protocol::ChangeState::{Proposed, Verified};
+use docket_protocol::{ChangeCommands, TurnCommands};
 use serde_json::json;
 
 use crate::desk::*;
@@ -101,4 +102,50 @@ async fn a_sentence_that_is_there_twice_is_left_alone() {
     let chat = desk.ask(WARRANTY).await;
     assert_eq!(chat.states(), []);
     assert_says(&chat.answer, "more than once");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rename_in_ones_own_words_is_undone_without_the_translation_that_followed() {
+    let desk = Desk::open().await;
+    let before = texts(&desk.practice.website());
+    assert_says(&desk.ask("Rename SolarMax to SolarOne everywhere.").await.answer, "found no SolarMax");
+    desk.carry_out("Please replace “scaffolding” with “ladders” on every page").await;
+    assert!(desk.page("/pricing").field("Content").contains("includes ladders, fitting"));
+    desk.carry_out("can you translate the pricing page to French?").await;
+    let french = |texts: BTreeMap<String, String>| -> (Vec<_>, Vec<_>) {
+        texts.into_iter().partition(|(field, _)| field.contains(" fr-FR "))
+    };
+    let (translated, _) = french(texts(&desk.practice.website()));
+    assert!(translated.iter().any(|(_, text)| text == "Tarifs"));
+
+    desk.carry_out("Undo yesterday's rename.").await;
+    assert_eq!(french(texts(&desk.practice.website())), (translated, french(before).1));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rename_that_a_restart_interrupts_repeats_nothing() {
+    let desk = Desk::open().await;
+    let review = desk.ask(RENAME).await;
+    let ids = review.ids(Proposed);
+    desk.engine.save_ticks(ids.clone()).await.unwrap();
+    desk.engine.decide(review.id, ids[..5].to_vec(), vec![], None).await.unwrap();
+    desk.rest(review.id).await;
+
+    let desk = desk.restart().await;
+    assert_eq!(desk.engine.ticked_changes().await.unwrap(), ids[5..]);
+    let home = desk.practice.website().item_at(HOME).unwrap().id.clone();
+    assert_says(desk.page("").field("MetaDescription"), "Solterra Home");
+    let edit = json!({ "itemId": home, "fields": { "MetaDescription": "SunVault is back." } });
+    Backstage::of(&desk.folder.path().join("practice")).unwrap().call("update_fields_on_item", edit).await.unwrap();
+    let done = desk.approve(&desk.rest(review.id).await).await;
+    assert_eq!(done.states(), vec![Verified; ids.len()]);
+    assert_eq!(desk.page("").field("MetaDescription"), "SunVault is back.", "its change was not sent again");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_link_of_a_change_opens_what_the_website_holds() {
+    let desk = Desk::open().await;
+    let link = desk.carry_out(WARRANTY).await.changes.remove(0).record.unwrap().link.unwrap();
+    let page = crate::support::http().get(link).send().await.unwrap().text().await.unwrap();
+    assert_says(&page, "Our work on your roof: three years");
 }

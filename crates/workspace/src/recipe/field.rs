@@ -47,7 +47,7 @@ pub fn briefing(node: &Node) -> Checked<BriefingPlan> {
     if plan.key.is_empty() { Err(node.flaw(Fault::Missing("key"))) } else { Ok(plan) }
 }
 
-fn lookup(node: &Node) -> Checked<Lookup> {
+pub fn lookup(node: &Node) -> Checked<Lookup> {
     node.only(&["label", "read", "with"])?;
     Ok(Lookup {
         label: node.required("label", Node::text)?,
