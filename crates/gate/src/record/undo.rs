@@ -5,7 +5,7 @@ use docket_protocol::*;
 use futures::StreamExt;
 use serde_json::Value;
 
-use super::pairs::required;
+use super::draft::with_required;
 use super::recipes::recipe_for;
 use super::snapshot::{rewritten, snapshot};
 use super::{Draft, Pending, READS_AT_ONCE, as_text, moved, same_meaning, written};
@@ -125,18 +125,14 @@ fn reverse_one(
             (Draft::new(connection, delete, recipe, tracking.key.clone(), seen)?, Vec::new())
         }
         _ => {
-            let (mut values, mut remains) = restorable(change, tracking, &now);
+            let (values, mut remains) = restorable(change, tracking, &now);
             if values.is_empty() {
                 remains
                     .extend(remains.is_empty().then(|| format!("{} already holds its earlier values.", name(change))));
                 return Ok((None, remains));
             }
-            // A tool may insist on a field that did not change, which then goes back as it is now.
-            let tool = Listed::find(connection, &write.tool).filter(|_| tracking.recipe.values.is_none());
-            let required: Vec<_> = tool.iter().flat_map(|it| required(it.tool)).collect();
-            for (name, held) in now.values.iter().filter(|(name, _)| required.contains(&name.as_str())) {
-                values.entry(name).or_insert_with(|| held.clone());
-            }
+            let tool = Listed::find(connection, &write.tool).map(|it| it.tool);
+            let values = with_required(tool, &tracking.recipe, values, Some(&now.values));
             let arguments = rewritten(&tracking.recipe, &write.arguments, values);
             (Draft::new(connection, &write.tool, tracking.recipe.clone(), arguments, seen)?, remains)
         }
