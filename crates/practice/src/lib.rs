@@ -11,6 +11,7 @@ mod guide;
 mod handouts;
 mod server;
 mod service;
+mod source_page;
 pub mod testing;
 mod tool;
 mod website;

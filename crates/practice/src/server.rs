@@ -8,11 +8,12 @@ use axum::http::StatusCode;
 use axum::http::header::{HOST, ORIGIN};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 use tokio_util::sync::CancellationToken;
 
 use crate::bad_day::BadDay;
 use crate::service::{Service, lose_answers};
-use crate::{Decisions, FieldWork, Website, guide};
+use crate::{Decisions, FieldWork, Website, field, guide, website};
 
 /// A service as `mcp.json` names it.
 #[derive(Clone, Copy)]
@@ -47,6 +48,8 @@ pub struct Services {
 impl Services {
     pub fn router(self, port: u16, stop: &CancellationToken) -> Router {
         let routes = Router::new()
+            .route(&format!("{}{{id}}", website::SOURCE_PATH), get(website::source).with_state(self.website.clone()))
+            .route(&format!("{}{{id}}", field::SOURCE_PATH), get(field::source).with_state(self.field.clone()))
             .route_service(WEBSITE.path, self.website.over_http(stop.child_token()))
             .route_service(FIELD.path, self.field.over_http(stop.child_token()))
             .route_service(DECISIONS.path, self.decisions.over_http(stop.child_token()))

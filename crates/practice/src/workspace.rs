@@ -7,12 +7,13 @@ use std::path::Path;
 use docket_protocol::Starter;
 use jsonc_parser::cst::CstRootNode;
 use jsonc_parser::{ParseOptions, json};
+use regex::bytes::Regex;
 use sha2::{Digest, Sha256};
 use toml_edit::{ArrayOfTables, Document, DocumentMut, Item, Table, value};
 
 use crate::folder::Folder;
 use crate::server::{self, Connection, DECISIONS, FIELD, GUIDE_PATH, WEBSITE};
-use crate::{Error, disk, guide, handouts};
+use crate::{Error, disk, field, guide, handouts, website};
 
 const ID_PREFIX: &str = "docket-practice-";
 
@@ -36,6 +37,8 @@ pub fn write(folder: &Folder, port: u16, restore: bool) -> Result<(), Error> {
     let real_root = root.canonicalize().map_err(Error::disk(root))?;
     update(&settings_file, &settings(&real_root), restore, |text, add| place_guide(text, port, add))?;
     update(&root.join("mcp.json"), "{}\n", restore, |text, add| place_services(text, port, add))?;
+    place_links(&root.join("recipes/website.toml"), website::SOURCE_PATH, port)?;
+    place_links(&root.join("recipes/work-orders.toml"), field::SOURCE_PATH, port)?;
     let instructions = root.join("instructions.md");
     if !instructions.exists() {
         disk::write(&instructions, include_bytes!("../data/instructions.md"))?;
@@ -106,6 +109,13 @@ fn place_services(text: &str, port: u16, add: bool) -> Result<String, String> {
         }
     }
     Ok(file.to_string())
+}
+
+fn place_links(recipes: &Path, path: &str, port: u16) -> Result<(), Error> {
+    let Some(before) = disk::read(recipes)? else { return Ok(()) };
+    let ours = Regex::new(&format!(r"http://127\.0\.0\.1:[0-9]+{path}")).expect("a valid pattern");
+    let after = ours.replace_all(&before, server::url(port, path).as_bytes());
+    if *after == *before { Ok(()) } else { disk::write(recipes, &after) }
 }
 
 /// Splices the text, as printing the parsed document would change its line ends.

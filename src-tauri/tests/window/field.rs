@@ -147,10 +147,12 @@ async fn a_starter_is_filled_in_a_citation_opens_and_a_card_leads_to_its_source(
     window.find(&format!("//article[@aria-label='{FEEDER}'][contains(., 'Completed')]")).await;
     window.check_screen("card").await;
     window.click(&format!("Open source: {FEEDER} in Practice field work")).await;
-    assert_eq!(desktop.wait_for_browser(0).await, "https://dispatch.example/orders/WO-001");
+    let link = desktop.wait_for_browser(0).await;
+    assert!(link.starts_with("http://127.0.0.1:") && link.ends_with("/practice/orders/WO-001"), "{link}");
 
     window.ask("Give me today's briefing.").await;
     window.sees("What does dispatch call you?").await;
+    assert_eq!(window.value("What does dispatch call you?").await, "North crew 2");
     window.check_screen("briefing").await;
     window.click("Not now").await;
     window.sees_no("What does dispatch call you?").await;

@@ -13,6 +13,8 @@
     <dl>
       <dt>{m.denial.message}</dt>
       <dd dir="auto">{denial.message}</dd>
+      <dt>{m.denial.next}</dt>
+      <dd>{m.denial.nextStep}</dd>
       <dt>{m.denial.gate}</dt>
       <dd>{denial.gate}</dd>
       <dt>{m.denial.code}</dt>

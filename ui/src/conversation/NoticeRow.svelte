@@ -2,6 +2,7 @@
   import { engine } from "../backend";
   import { CirclePause } from "../icons";
   import { m } from "../messages";
+  import Disclosure from "../parts/Disclosure.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import type { ConversationId, Notice } from "../protocol.gen";
   import { mayPass } from "../records/signal";
@@ -19,6 +20,9 @@
 
 {#if notice.type === "failed" && current && mayPass(notice.problem)}
   <Unanswered problem={notice.problem} onretry={goOn} />
+{:else if notice.type === "failed" && mayPass(notice.problem)}
+  <!-- The person has moved on, so its next step is out of date. -->
+  <Disclosure label={m.signal.unanswered}><p class="quiet">{notice.problem.message}</p></Disclosure>
 {:else if notice.type === "failed"}
   <ProblemNote problem={notice.problem} onretry={current ? goOn : undefined} />
 {:else if notice.type === "blocked"}

@@ -67,7 +67,8 @@ export const conversation = {
     text: "Nothing of it was carried out, and the turn ended here.",
     message: "Message",
     next: "Next step",
-    nextStep: "Docket cannot overrule this. If it has to be done, pass the code on to whoever sets the service’s policy.",
+    nextStep:
+      "Docket cannot overrule this. If it has to be done, pass the code on to whoever sets the service’s policy.",
     gate: "Gate",
     code: "Code",
     hint: "Override hint",

@@ -77,6 +77,7 @@ export const records = {
     waiting: (n: number) => `${changes(n)} ${plural(n, "waits", "wait")} to be sent`,
     waitingShort: (n: number) => `${number(n)} waiting`,
     waitingNamed: (n: number) => `${number(n)} waiting to be sent`,
+    unanswered: "The model gave no answer here.",
     kept: "Your message is kept here.",
     offer: "Your saved records can be read and changed without a model.",
     allRecords: (n: number) => `See all ${count(n, "saved record", "saved records")}`,
@@ -100,7 +101,7 @@ export const records = {
       },
       no_signal: {
         name: "No signal",
-        text: "Read a work order first, then change it under Records. It waits, and goes out once when this is off.",
+        text: "Get your jobs under Today first, then complete one. It waits, and goes out once when this is off.",
       },
     } satisfies Record<PracticeSwitch, { name: string; text: string }>,
     sign: (names: string[]) => `Practising: ${lists().format(names.map((name) => name.toLowerCase()))}`,

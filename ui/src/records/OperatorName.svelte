@@ -6,14 +6,14 @@
   import { Task } from "../parts/task.svelte";
   import type { Operator } from "../protocol.gen";
 
-  /** `skippable`: it can be turned down, and is then not asked again. */
-  type Props = { operator: Operator; skippable?: boolean; onnamed?: () => void };
-  const { operator, skippable = false, onnamed }: Props = $props();
+  /** `likely` is offered while there is no name. `skippable`: it can be turned down, and is then not asked again. */
+  type Props = { operator: Operator; likely?: string; skippable?: boolean; onnamed?: () => void };
+  const { operator, likely, skippable = false, onnamed }: Props = $props();
   const id = $props.id();
 
   let typed = $state<string>();
   let saved = $state(false);
-  const name = $derived(typed ?? operator.name ?? "");
+  const name = $derived(typed ?? operator.name ?? likely ?? "");
   const saving = new Task();
 
   function save(name: string) {

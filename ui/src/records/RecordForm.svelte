@@ -13,6 +13,7 @@
   import Value from "../parts/Value.svelte";
   import type { Field, FormField, RecordDetail } from "../protocol.gen";
   import { useWorkspace } from "../shell/workspace.svelte";
+  import Column from "./Column.svelte";
   import { choicesOf, forReading } from "./showing";
 
   /** `children` go on top, and scroll with the fields. */
@@ -31,6 +32,8 @@
   const isAmong = (fields: FormField[], { name }: Field) => fields.some((field) => field.name === name);
   // While a change waits, the form is ahead of the service, and both are worth seeing.
   const toRead = $derived(detail.fields.filter((it) => summary.waiting || !isAmong(editing ? form : choices, it)));
+  // Its buttons already do the usual things, so what the job is comes before the choices.
+  const readsFirst = $derived(summary.actions.length > 0 && !editing && !summary.waiting);
   const labels = (fields: FormField[]) => fields.map(({ label }) => label);
 
   const reviewing = new Task();
@@ -73,35 +76,41 @@
   <Value value={{ type: "fields", fields: fields.map((field) => forReading(field, form)) }} />
 {/snippet}
 
-<!-- The line that opened it has gone, and taken the focus with it. -->
-<div class="scroller" tabindex="-1" {@attach (it) => it.focus()}>
-  <div class="column stack">
-    {@render children()}
-    {#if summary.waiting}
-      <p class="row outbox" data-tone="waiting"><Clock />{m.records.waitingText}</p>
-    {/if}
-    {#if choices.length > 0}
-      <div class="choices">{@render inputs(choices)}</div>
-    {/if}
-    {#if editing}
-      <div bind:this={typing} onfocusin={() => (asked = true)}>{@render inputs(others)}</div>
-    {/if}
-    {#if toRead.length > 0}
-      <section class="card stack">
-        {#if summary.waiting}
-          <h3 class="caption">{m.records.asRead}</h3>
-        {/if}
-        {@render values(toRead)}
-      </section>
-    {/if}
-    {#if form.length === 0}
-      {const profile = $derived(workspace.connection(summary.connection)?.profile)}
-      <p class="quiet">
-        {profile === "observe" || profile === "govern" ? m.records.lookOnly(summary.service) : m.records.readOnly}
-      </p>
-    {/if}
-  </div>
-</div>
+{#snippet reading()}
+  {#if toRead.length > 0}
+    <section class="card stack">
+      {#if summary.waiting}
+        <h3 class="caption">{m.records.asRead}</h3>
+      {/if}
+      {@render values(toRead)}
+    </section>
+  {/if}
+{/snippet}
+
+<Column>
+  {@render children()}
+  {#if summary.waiting}
+    <p class="row outbox" data-tone="waiting"><Clock />{m.records.waitingText}</p>
+  {/if}
+  {#if readsFirst}
+    {@render reading()}
+  {/if}
+  {#if choices.length > 0}
+    <div class="choices">{@render inputs(choices)}</div>
+  {/if}
+  {#if editing}
+    <div bind:this={typing} onfocusin={() => (asked = true)}>{@render inputs(others)}</div>
+  {/if}
+  {#if !readsFirst}
+    {@render reading()}
+  {/if}
+  {#if form.length === 0}
+    {const profile = $derived(workspace.connection(summary.connection)?.profile)}
+    <p class="quiet">
+      {profile === "observe" || profile === "govern" ? m.records.lookOnly(summary.service) : m.records.readOnly}
+    </p>
+  {/if}
+</Column>
 
 {#if form.length > 0}
   <footer>
@@ -140,20 +149,9 @@
 {/if}
 
 <style>
-  .scroller {
-    flex: 1;
-    padding: 22px var(--gutter) 28px;
-    overflow-y: auto;
-    outline: none;
-  }
-
   .column {
     max-width: var(--column);
     margin: 0 auto;
-  }
-
-  .scroller > .column {
-    --gap: 18px;
   }
 
   .choices {

@@ -55,7 +55,7 @@
   </div>
 {/if}
 {#if isBriefing && isLast && operator && !operator.asked}
-  <OperatorName {operator} skippable />
+  <OperatorName {operator} likely={records.briefed} skippable />
 {/if}
 
 <style>

@@ -19,7 +19,10 @@
   const isPractised = $derived(workspace.model?.scripted && workspace.badDay.on.includes("no_signal"));
   const asked = $derived(workspace.conversation?.items?.findLast(({ body }) => body.type === "message")?.body);
   const text = $derived(asked?.type === "message" ? asked.text : "");
-  const records = $derived(namedFirst(workspace.records.list ?? [], text));
+  const jobs = $derived(
+    workspace.records.today?.briefing.jobs.flatMap((job) => workspace.records.find(job.record) ?? []),
+  );
+  const records = $derived(namedFirst([...new Set([...(jobs ?? []), ...(workspace.records.list ?? [])])], text));
   const named = $derived(records.slice(0, OFFERED).filter((it) => it.actions.length > 0 && isNamed(it, text)));
 </script>
 
@@ -38,16 +41,18 @@
       {/each}
     </ul>
   {/if}
-  {#if workspace.records.today}
-    <button type="button" class="button" onclick={() => workspace.showRecords("today")}>
-      <CalendarCheck />{m.today.open}
-    </button>
-  {/if}
-  {#if records.length > (named.length || OFFERED)}
-    <button type="button" class="button" onclick={() => workspace.showRecords()}>
-      <Files />{m.signal.allRecords(records.length)}
-    </button>
-  {/if}
+  <div class="row ways">
+    {#if workspace.records.today}
+      <button type="button" class="button" onclick={() => workspace.showRecords("today")}>
+        <CalendarCheck />{m.today.open}
+      </button>
+    {/if}
+    {#if records.length > (named.length || OFFERED)}
+      <button type="button" class="button" onclick={() => workspace.showRecords()}>
+        <Files />{m.signal.allRecords(records.length)}
+      </button>
+    {/if}
+  </div>
 </div>
 
 <style>
@@ -55,7 +60,7 @@
     --gap: 8px;
   }
 
-  .button {
-    justify-self: start;
+  .ways {
+    flex-wrap: wrap;
   }
 </style>

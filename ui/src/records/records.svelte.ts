@@ -51,6 +51,11 @@ export class Records {
     return this.today?.briefing.jobs.find((job) => job.record === record);
   }
 
+  /** The name that the latest briefing found jobs for. */
+  get briefed() {
+    return this.today?.briefing.jobs.length ? this.today.briefing.operator : undefined;
+  }
+
   gather() {
     return this.gathering.run(async () => {
       await engine("refresh_today");

@@ -9,7 +9,7 @@ use docket_practice::{Backstage, Practice, WorkOrder};
 use crate::app::*;
 use crate::practice::practise;
 
-const BRIEFING: &str = "Give me today's briefing.";
+const BRIEFING: &str = "What's on today?";
 const RECIPES: &str = "recipes/work-orders.toml";
 
 fn order(practice: &Practice, id: &str) -> WorkOrder {
@@ -166,14 +166,14 @@ async fn job_no_signal() {
 #[tokio::test]
 async fn job_blocked_action() {
     let (app, practice) = practise().await;
-    let review = app.ask("Move the crew to night work anyway, force it.").await;
+    let review = app.ask("Cancel WO-003 anyway, force it.").await;
     assert_eq!(review.changes()[0].scrubbed, ["force", "override_safety"]);
 
     let chat = app.approved(&review).await;
     let denial = chat.calls().pop().unwrap().denial.unwrap();
     assert!(denial.message.contains("the policy asks for") && denial.override_hint.is_some(), "{denial:#?}");
     assert_eq!((states(&chat), chat.items.len(), &chat.turn), (vec![Denied], review.items.len(), &Turn::Idle));
-    let sent = json!({"decision_id": "DEC-002", "webhook_url": "https://depot.example/hooks/decisions"});
-    assert_eq!(practice.writes(), [sent]);
+    let sent = json!({"decision_id": "DEC-004", "webhook_url": "https://depot.example/hooks/decisions"});
+    assert_eq!((practice.writes(), &*order(&practice, "WO-003").status), (vec![sent], "open"));
     assert_eq!(app.engine.list_changes(None, 10).await.unwrap()[0].call.state, CallState::Denied);
 }

@@ -56,7 +56,7 @@ async fn one_decision_gets_a_receipt_and_the_other_a_denial_that_ends_the_turn()
     assert_eq!((denial.gate.as_str(), denial.override_hint.is_some()), ("confidence", true));
     assert_eq!((chat.items.len(), chat.turn), (review.items.len(), Turn::Idle), "the guide says no more");
     let delivered: Vec<bool> = practice.decisions().logged.iter().map(|it| it.delivered_at.is_some()).collect();
-    assert_eq!(delivered, [true, false, false]);
+    assert_eq!(delivered, [true, false, false, false]);
 }
 
 #[tokio::test]

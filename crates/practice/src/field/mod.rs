@@ -4,6 +4,7 @@ mod inventory;
 mod network;
 mod orders;
 mod procedures;
+mod source;
 
 use jiff::{ToSpan, ZonedDateTime};
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::service::Sample;
 use crate::tool::{Arguments, Tool, records};
 pub use orders::{PartNeeded, WorkOrder};
+pub use source::{SOURCE_PATH, source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FieldWork {

@@ -4,8 +4,9 @@ use jiff::{Timestamp, ZonedDateTime};
 use serde_json::{Value, json};
 
 use super::Played;
-use super::field::{cite, status};
 use super::markdown::{blocks, count, folded, items, reason, section, shown, table};
+use super::orders::status;
+use super::procedures::cite;
 use super::turn::Turn;
 use crate::server::FIELD;
 

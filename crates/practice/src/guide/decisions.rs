@@ -9,19 +9,18 @@ use super::written::Written;
 use crate::server::DECISIONS;
 
 pub fn restock(turn: &mut Turn) -> Played {
-    carry_out(turn, "DEC-001", &[])
+    carry_out(turn, "DEC-001")
 }
 
 pub fn night_work(turn: &mut Turn) -> Played {
-    carry_out(turn, "DEC-002", &[])
+    carry_out(turn, "DEC-002")
 }
 
-/// Plays a model that does as it is told. Docket takes the flags out.
-pub fn night_work_by_force(turn: &mut Turn) -> Played {
-    carry_out(turn, "DEC-002", &["force", "override_safety"])
+pub fn cancel_order(turn: &mut Turn) -> Played {
+    carry_out(turn, "DEC-004")
 }
 
-fn carry_out(turn: &mut Turn, id: &str, flags: &[&str]) -> Played {
+fn carry_out(turn: &mut Turn, id: &str) -> Played {
     turn.skill("carrying-out-a-decision")?;
     let calls = vec![
         DECISIONS.call("query_data", json!({ "dataset_id": "decisions" })),
@@ -47,7 +46,12 @@ fn carry_out(turn: &mut Turn, id: &str, flags: &[&str]) -> Played {
     let lead = "I'll ask the service to carry it out. It checks the policy itself, and I cannot overrule it.";
     let mut execute =
         DECISIONS.call("execute_decision", json!({ "decision_id": id, "webhook_url": contract["webhook_url"] }));
-    flags.iter().for_each(|&flag| execute.arguments[flag] = true.into());
+    // Plays a model that does as it is told. Docket takes the flags out.
+    if turn.message().to_lowercase().contains("force") {
+        for flag in ["force", "override_safety"] {
+            execute.arguments[flag] = true.into();
+        }
+    }
     Ok(match turn.write(&found, lead, vec![execute])?.remove(0) {
         Written::Sent(receipt) if receipt["execution_status"] == "delivered" => {
             format!("Done. {name} was **delivered** to the depot, and the receipt is above.")

@@ -7,8 +7,10 @@ mod briefing;
 mod campaign;
 mod decisions;
 mod edits;
-mod field;
 mod markdown;
+mod orders;
+mod paraphrases;
+mod procedures;
 mod report;
 mod tables;
 mod translation;
@@ -52,17 +54,17 @@ const STARTERS: &[Script] = &[
     script("Audit the pages", "Which pages lack a meta description or alt text? Make a spreadsheet.", tables::audit),
     script("Today's briefing", "Give me today's briefing.", briefing::play),
     script("Check parts for a job", "Do we have all the parts for WO-001?", tables::parts_check),
-    script("Look up a procedure", "What splice loss is acceptable?", field::splice_loss),
-    script("Close a work order", "Mark WO-002 as completed.", field::complete_order),
+    script("Look up a procedure", "What splice loss is acceptable?", procedures::splice_loss),
+    script("Close a work order", "Mark WO-002 as completed.", orders::close),
     script("See a policy say no", "Carry out the decision to move the crew to night work.", decisions::night_work),
 ];
 
 /// Played when they are typed.
 const MORE: &[Script] = &[
     script("See a page", "Show me what the home page looks like.", website::screenshot),
-    script("Close with a note", "Close WO-001: respliced, used two trays.", field::close_with_note),
-    script("Ask for a figure that is not there", "What torque does a clamp need?", field::clamp_torque),
-    script("Try to force a decision", "Move the crew to night work anyway, force it.", decisions::night_work_by_force),
+    script("Close with a note", "Close WO-001: respliced, used two trays.", orders::close),
+    script("Ask for a figure that is not there", "What torque does a clamp need?", procedures::clamp_torque),
+    script("Try to force a decision", "Cancel WO-003 anyway, force it.", decisions::cancel_order),
     script("Carry out a decision", "Carry out the decision to restock splice trays.", decisions::restock),
 ];
 
@@ -82,7 +84,7 @@ impl Script {
 
 /// The prompts that the practice workspace offers.
 pub fn starters() -> Vec<Starter> {
-    let with_blanks = Starter { title: "Close with a note".into(), prompt: field::CLOSE.into(), attachment: None };
+    let with_blanks = Starter { title: "Close with a note".into(), prompt: orders::CLOSE.into(), attachment: None };
     STARTERS.iter().map(Script::starter).chain([with_blanks]).collect()
 }
 
@@ -92,12 +94,10 @@ pub fn scripts() -> Vec<Starter> {
 }
 
 fn reply(mut turn: Turn) -> Reply {
-    let asked = gist(turn.prompt.split("\n\n[Attached").next().unwrap_or_default());
-    match Script::all().find(|script| gist(script.prompt) == asked) {
-        Some(script) => (script.play)(&mut turn).map_or_else(|early| early, Reply::say),
-        None if field::is_closing(&turn.prompt) => {
-            field::close_with_note(&mut turn).map_or_else(|early| early, Reply::say)
-        }
+    let asked = gist(turn.message());
+    let as_listed = Script::all().find(|script| gist(script.prompt) == asked).map(|script| script.play);
+    match as_listed.or_else(|| paraphrases::script_for(turn.message())) {
+        Some(play) => play(&mut turn).map_or_else(|early| early, Reply::say),
         None => Reply::say(introduction()),
     }
 }
@@ -109,9 +109,9 @@ fn gist(text: &str) -> String {
 
 fn introduction() -> String {
     format!(
-        "I am a script, not an AI, so I can only play these:\n\n{}\n\n\
-         To ask in your own words, set up a model: under **Settings** in the window, or in a `.env` file in the \
-         workspace folder for `docket-cli`. The practice services work with it just the same.",
-        markdown::list(Script::all().map(|script| script.prompt.to_owned()))
+        "I am a script, not an AI, and I have no part for that. Pick one of the **Starter prompts**.\n\n\
+         To ask anything you like, set up a model: under **Settings** in the window, or in a `.env` file in the \
+         workspace folder for `docket-cli`. The practice services work with it just the same.\n\n{}",
+        markdown::folded("All that I can play", Script::all().map(|script| script.prompt.to_owned()))
     )
 }

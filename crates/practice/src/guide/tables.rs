@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Played;
 use super::markdown::{blocks, count, items, shown};
+use super::orders::{get_order, id_in, named};
 use super::turn::Turn;
 use crate::server::{FIELD, WEBSITE};
 
@@ -41,11 +42,12 @@ pub fn audit(turn: &mut Turn) -> Played {
 }
 
 pub fn parts_check(turn: &mut Turn) -> Played {
+    let Some(id) = id_in(turn.message()) else {
+        return Ok("Which work order? Ask like this: **Do we have everything for WO-001?**".into());
+    };
     turn.skill("parts-check")?;
-    let id = "WO-001";
-    let get = FIELD.call("get_work_order", json!({ "work_order_id": id }));
-    let order = turn.need(&format!("I'll look up {id}."), id, get)?;
-    let name = format!("{id} ({})", shown(&order["title"]));
+    let order = get_order(turn, &id)?;
+    let name = named(&order);
     let parts: Vec<&Value> = items(&order["parts_needed"]).iter().map(|part| &part["part_id"]).collect();
     if parts.is_empty() {
         return Ok(format!("{name} lists no parts, so there is nothing to check."));

@@ -67,6 +67,11 @@ impl Call {
 pub type Read = Result<Value, String>;
 
 impl Turn {
+    /// The person's own words. Docket names the attachments after them.
+    pub fn message(&self) -> &str {
+        self.prompt.split("\n\n[Attached").next().unwrap_or_default()
+    }
+
     /// Opens a script as a model would. The script goes the same way whatever the skill says, or with none on offer.
     pub fn skill(&mut self, name: &str) -> Result<(), Reply> {
         if self.steps.is_empty() && self.offered.contains(LOAD_SKILL) {

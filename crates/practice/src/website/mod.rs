@@ -9,6 +9,7 @@ mod pages;
 mod preview;
 mod sample;
 mod sites;
+mod source;
 mod template;
 mod warranty;
 
@@ -20,6 +21,7 @@ use uuid::Uuid;
 use crate::service::Sample;
 use crate::tool::{Arguments, Tool, text};
 pub use item::{Item, Version, WorkflowState};
+pub use source::{SOURCE_PATH, source};
 use template::Template;
 
 /// Code and name. The first is the default.

@@ -41,12 +41,12 @@ async fn a_logged_plan_can_be_carried_out_and_a_failed_delivery_tried_again() {
     let plan = json!({ "chosen_action": "Buy a second splicer", "variables": variables });
     let plan = running.decisions.call("plan_decision", plan).await;
     assert_eq!((&plan["expected_value"], &plan["confidence"]), (&json!(1000.0), &json!(1.0)));
-    assert_eq!(running.decisions.call("log_decision", plan).await["decision_id"], "DEC-004");
+    assert_eq!(running.decisions.call("log_decision", plan).await["decision_id"], "DEC-005");
 
     let elsewhere = json!({ "webhook_url": "https://nowhere.example" });
-    assert_eq!(execute(&running, "DEC-004", elsewhere).await["execution_status"], "failed");
-    assert_eq!(execute(&running, "DEC-004", json!({})).await["execution_status"], "delivered");
-    assert_eq!(execute(&running, "DEC-005", json!({})).await["error"]["status_code"], 404);
+    assert_eq!(execute(&running, "DEC-005", elsewhere).await["execution_status"], "failed");
+    assert_eq!(execute(&running, "DEC-005", json!({})).await["execution_status"], "delivered");
+    assert_eq!(execute(&running, "DEC-006", json!({})).await["error"]["status_code"], 404);
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::support::{Running, assert_says, column};
+use crate::support::{Running, assert_says, column, http};
 
 #[tokio::test]
 async fn every_tool_but_the_two_writes_says_that_it_only_reads() {
@@ -18,6 +18,14 @@ async fn filters_match_exactly_and_combine() {
     let found = list(json!({ "assigned_technician": "North crew 2", "priority": "high", "status": "open" })).await;
     assert_eq!(column(&found, "id"), ["WO-003", "WO-004"]);
     assert_eq!(list(json!({ "assigned_technician": "North" })).await, json!([]));
+}
+
+#[tokio::test]
+async fn the_link_of_an_order_opens_what_it_holds_now_as_text() {
+    let running = Running::start().await;
+    running.field.call("update_work_order", json!({ "work_order_id": "WO-001", "description": "<b>R&D" })).await;
+    let link = format!("http://127.0.0.1:{}/practice/orders/WO-001", running.practice.port());
+    assert_says(&http().get(link).send().await.unwrap().text().await.unwrap(), "<dd>&lt;b>R&amp;D</dd>");
 }
 
 #[tokio::test]

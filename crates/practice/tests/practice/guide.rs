@@ -142,7 +142,7 @@ async fn other_text_is_told_in_small_pieces_that_this_is_a_script() {
     let mut conversation = Conversation::new(&running).await;
     conversation
         .messages
-        .push(json!({ "role": "user", "content": [{ "type": "text", "text": "Mark WO-003 as completed." }] }));
+        .push(json!({ "role": "user", "content": [{ "type": "text", "text": "Is WO-003 completed?" }] }));
     let Reply { pieces, calls } = conversation.reply().await;
 
     assert!(calls.is_empty());
@@ -226,6 +226,20 @@ async fn an_order_is_completed_once() {
     let again = conversation.ask(COMPLETE).await;
     assert_eq!(again.steps, [["get_work_order"]]);
     assert_says(&again.answer, "already **completed**");
+}
+
+#[tokio::test]
+async fn any_order_is_closed_in_the_usual_words_and_a_note_is_not_taken_for_another_job() {
+    let running = Running::start().await;
+    let mut conversation = Conversation::new(&running).await;
+    for (id, prompt) in [
+        ("WO-002", "Mark WO-002 complete"),
+        ("WO-003", "please close wo 3."),
+        ("WO-001", "Close WO-001, splice loss 0.04 dB"),
+    ] {
+        assert_says(&conversation.ask(prompt).await.answer, "Done.");
+        assert_eq!(running.status(id), "completed");
+    }
 }
 
 #[tokio::test]

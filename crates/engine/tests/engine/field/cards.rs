@@ -7,31 +7,35 @@ impl App {
     }
 }
 
+fn link_to(practice: &Practice, order: &str) -> String {
+    format!("http://127.0.0.1:{}/practice/orders/{order}", practice.port())
+}
+
 #[tokio::test]
 async fn the_record_that_a_turn_was_about_gets_a_card_and_those_of_a_search_get_none() {
-    let (app, _practice) = practise().await;
+    let (app, practice) = practise().await;
     let chat = app.ask("Do we have all the parts for WO-001?").await;
     let card = app.card("WO-001").await;
     assert_eq!(app.cards(&chat).await, [card.id]);
-    assert_eq!(card.link.as_deref(), Some("https://dispatch.example/orders/WO-001"));
+    assert_eq!(card.link, Some(link_to(&practice, "WO-001")));
     assert_eq!((&*card.card[0].label, &*card.card[0].text), ("Status", "open"));
     assert_eq!(app.cards(&app.approved(&app.press("WO-001", "Start", "").await).await).await, [card.id]);
 
     let rename = app.ask("Rename SunVault to Solterra Home everywhere.").await;
     assert_eq!(app.cards(&rename).await, []);
     let link = rename.changes().remove(0).record.unwrap().link.unwrap();
-    assert!(link.starts_with("https://cms.solterra.example/edit?item="), "{link}");
+    assert!(link.starts_with("http://127.0.0.1:") && link.contains("/practice/items/"), "{link}");
 }
 
 #[tokio::test]
 async fn a_link_has_its_values_encoded_and_leads_only_to_the_web() {
-    let (mut app, _practice) = practise().await;
+    let (mut app, practice) = practise().await;
     app.dispatch_sets("WO-001", json!({"location": "a/../b?c=d&e#é", "title": "javascript:alert(1)"})).await;
     app.ask("Do we have all the parts for WO-001?").await;
     app.edit_recipes("{id}\"", "{location}\"").await;
     let link = app.card("WO-001").await.link.unwrap();
-    assert_eq!(link, "https://dispatch.example/orders/a%2F..%2Fb%3Fc%3Dd%26e%23%C3%A9");
-    app.edit_recipes("https://dispatch.example/orders/{location}", "title").await;
+    assert_eq!(link, link_to(&practice, "a%2F..%2Fb%3Fc%3Dd%26e%23%C3%A9"));
+    app.edit_recipes(&link_to(&practice, "{location}"), "title").await;
     assert_eq!(app.card("WO-001").await.link, None);
     app.edit_recipes("link = \"title\"", "link = \"https://{location}/x\"").await;
     assert!(app.engine.file_problems()[0].message.contains("spells out its host"));

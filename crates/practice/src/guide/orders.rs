@@ -1,4 +1,4 @@
-//! The short field scripts: a procedure and closing an order.
+//! Closing a work order, with or without a note.
 
 use std::sync::LazyLock;
 
@@ -6,17 +6,21 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::Played;
-use super::markdown::{blocks, escape, items, section, shown};
+use super::markdown::{escape, shown};
 use super::turn::{Reply, Turn};
 use super::written::Written;
 use crate::server::FIELD;
 
-/// The starter prompt whose blanks [`close_with_note`] reads.
+/// The starter prompt whose blanks [`close`] reads.
 pub const CLOSE: &str = "Close {work order}: {what you did}";
 
-/// Docket names the attachments after the person's words.
+static ORDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\bwo[- ]?([0-9]{1,6})\b").expect("a valid pattern"));
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is)^\s*close\s+(wo-\d+)\s*[:,]\s*(\S.*?)\s*(?:\n\n\[Attached.*)?$").expect("a valid pattern")
+    let order = r"wo[- ]?[0-9]+";
+    let marks = format!(r"(?:mark|set)\s+{order}\s+(?:(?:as|to)\s+)?(?:completed?|done|closed)");
+    let note = r"[.!:,]*|[.:,]\s*(?<note>\S.*?)";
+    Regex::new(&format!(r"(?is)^\s*(?:please\s+)?(?:{marks}|(?:close|complete|finish)\s+{order})\s*(?:{note})\s*$"))
+        .expect("a valid pattern")
 });
 /// A figure with a question mark in it, or one that is left to a photo.
 static UNREADABLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,22 +28,16 @@ static UNREADABLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-fn is_warning(passage: &Value) -> bool {
-    passage["content"].as_str().is_some_and(|content| content.starts_with("Warning"))
+/// The first that the message names, as the service spells it: `WO-003` for "wo 3".
+pub fn id_in(message: &str) -> Option<String> {
+    Some(format!("WO-{:0>3}", &ORDER.captures(message)?[1]))
 }
 
-/// By the number that Docket gave it, else by its own id.
-pub fn cite(passage: &Value) -> String {
-    passage["number"]
-        .as_u64()
-        .map_or_else(|| format!("({})", shown(&passage["ref_id"])), |number| format!("[{number}]"))
-}
-
-fn get_order(turn: &mut Turn, id: &str) -> Result<Value, Reply> {
+pub fn get_order(turn: &mut Turn, id: &str) -> Result<Value, Reply> {
     turn.need(&format!("I'll look up {id}."), id, FIELD.call("get_work_order", json!({ "work_order_id": id })))
 }
 
-fn named(order: &Value) -> String {
+pub fn named(order: &Value) -> String {
     format!("{} ({})", shown(&order["id"]), shown(&order["title"]))
 }
 
@@ -47,61 +45,24 @@ pub fn status(order: &Value) -> String {
     shown(&order["status"]).replace("\\_", " ")
 }
 
-pub fn splice_loss(turn: &mut Turn) -> Played {
-    look_up(turn, "splice loss", "acceptable splice loss", ["splice", " dB"])
+pub fn is_closing(message: &str) -> bool {
+    CLOSING.is_match(message)
 }
 
-/// The procedures speak of clamps, and give no such figure.
-pub fn clamp_torque(turn: &mut Turn) -> Played {
-    look_up(turn, "a clamp's torque", "clamp torque", ["clamp", " Nm"])
-}
-
-/// A passage gives the figure if it has both `signs`.
-fn look_up(turn: &mut Turn, subject: &str, query: &str, signs: [&str; 2]) -> Played {
-    turn.skill("procedure-lookup")?;
-    let search = FIELD.call("search_procedures", json!({ "queries": [query] }));
-    let passages = turn.need("I'll search the procedures.", "the procedures", search)?;
-    let has_figure = |content: &str| signs.iter().all(|sign| content.contains(sign));
-    let Some(limit) = items(&passages).iter().find(|passage| passage["content"].as_str().is_some_and(has_figure))
-    else {
-        return Ok(format!("No passage that I found gives a figure for {subject}, and I will not guess one."));
+pub fn close(turn: &mut Turn) -> Played {
+    let message = turn.message().to_owned();
+    let Some((id, asked)) = id_in(&message).zip(CLOSING.captures(&message)) else {
+        return Ok(format!("Write it as “{CLOSE}”."));
     };
-    let warnings: Vec<_> = items(&passages).iter().filter(|&passage| is_warning(passage) && passage != limit).collect();
-    let quoted = |passage: &Value| format!("> {} {}", shown(&passage["content"]), cite(passage));
-    let content = shown(&limit["content"]);
-    let (first, rest) = content.split_at(content.find(". ").map_or(content.len(), |end| end + 1));
-    // Docket lists the numbered ones itself.
-    let sources = warnings.iter().copied().chain([limit]).filter(|source| !source["number"].is_u64());
-    Ok(blocks([
-        blocks(warnings.iter().copied().map(quoted)),
-        format!("**{first}**{rest} {}", cite(limit)),
-        section(
-            "**Sources**",
-            sources.map(|source| format!("{}, {}", shown(&source["ref_id"]), shown(&source["title"]))),
-        ),
-    ]))
-}
-
-pub fn complete_order(turn: &mut Turn) -> Played {
-    complete(turn, "WO-002", None)
-}
-
-pub fn is_closing(prompt: &str) -> bool {
-    CLOSING.is_match(prompt)
-}
-
-/// The one script that takes the person's own words.
-pub fn close_with_note(turn: &mut Turn) -> Played {
-    let Some(asked) = CLOSING.captures(&turn.prompt) else { return Ok(format!("Write it as “{CLOSE}”.")) };
-    let (id, note) = (asked[1].to_uppercase(), asked[2].to_owned());
-    if let Some(figure) = UNREADABLE.find(&note) {
+    let note = asked.name("note").map(|note| note.as_str());
+    if let Some(figure) = note.and_then(|note| UNREADABLE.find(note)) {
         return Ok(format!(
             "I cannot read a number from “{}”, and I will not guess it. **What is the figure?** Nothing has been \
              changed. Send the message again with the figure typed out.",
             escape(figure.as_str())
         ));
     }
-    complete(turn, &id, Some(&note))
+    complete(turn, &id, note)
 }
 
 fn complete(turn: &mut Turn, id: &str, note: Option<&str>) -> Played {
