@@ -17,9 +17,7 @@ beforeEach(() => {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "requestAnimationFrame"] });
 });
 
-afterEach(async () => {
+afterEach(() => {
   vi.useRealTimers();
-  // A save that is still in line needs the engine.
-  await new Promise((resolve) => setTimeout(resolve));
   clearMocks();
 });

@@ -16,6 +16,7 @@ async fn set_up_model(window: &Window, model: &StandInModel) {
     window.click("Test and continue").await;
     window.sees("refused the API key").await;
     window.check_screen("model-refused").await;
+    assert!(window.has_in_sight("Test and continue").await);
     assert_eq!(window.value("Endpoint").await, model.url(), "what was typed is kept");
 
     window.fill("API key", StandInModel::KEY).await;
@@ -110,6 +111,10 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     let saved = || desktop.read("data/workspace/instructions.md").starts_with("Use British spelling. #");
     window.until("the instructions on disk", async || saved().then_some(())).await;
     window.check_screen("instructions").await;
+    window.click("Earlier versions").await;
+    window.sees("Restore this version").await;
+    window.check_screen("instruction-versions").await;
+    window.click("Close").await;
     window.fill("Message", "An unsent thought").await;
     window
         .until("the draft on disk", async || (!desktop.files_holding("An unsent thought").is_empty()).then_some(()))

@@ -28,6 +28,9 @@ async fn a_toolbox_is_connected_with_a_key_then_consent_and_a_read_that_it_guard
     window.click("Try Foundry Toolbox again").await;
     window.click("Tools (1)").await;
     window.sees("Asks each time").await;
+    window.click("Log").await;
+    window.sees("Refresh").await;
+    window.check_screen("tools-and-log").await;
     window.click("Close settings").await;
 
     model.push([ModelReply::calls("a", "toolbox__find_orders", json!({"crew": "B"})), ModelReply::says("Two.")]);
@@ -53,6 +56,8 @@ async fn an_import_shows_where_keys_would_go_and_contacts_nothing_until_it_is_tu
 
     window.click("Settings").await;
     window.click("Connections").await;
+    window.sees("No service is connected yet").await;
+    window.check_screen("connections-empty").await;
     window.click("Add a connection").await;
     window.click("Import from another app").await;
     window.sees("Found on this computer").await;

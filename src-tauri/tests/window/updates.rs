@@ -88,8 +88,9 @@ async fn only_a_newer_version_is_offered_and_a_tampered_one_is_refused() {
     assert_eq!(feed.requests(), ["/latest.json"], "nothing is downloaded unasked");
     window.click("Later").await;
     window.sees_no("is available").await;
-    window.click("Settings").await;
-    window.click("About").await;
+    desktop.press(&["alt+h", "a"]);
+    window.sees(concat!("Version ", env!("CARGO_PKG_VERSION"))).await;
+    window.check_screen("about").await;
 
     for version in [env!("CARGO_PKG_VERSION"), "0.0.1"] {
         feed.publish(version, version);

@@ -27,8 +27,12 @@ pub struct Window {
 
 impl Window {
     pub async fn open(desktop: &Desktop, arguments: &[&str]) -> Self {
+        Self::of(desktop, env!("CARGO_BIN_EXE_docket"), arguments).await
+    }
+
+    pub async fn of(desktop: &Desktop, program: &str, arguments: &[&str]) -> Self {
         desktop.has_no_docket().await;
-        let (page, driver) = drive(desktop, env!("CARGO_BIN_EXE_docket"), arguments).await;
+        let (page, driver) = drive(desktop, program, arguments).await;
         Self { page, driver }
     }
 

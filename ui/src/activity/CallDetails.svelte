@@ -5,6 +5,7 @@
   import CopyButton from "../parts/CopyButton.svelte";
   import Disclosure from "../parts/Disclosure.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
+  import Raw from "../parts/Raw.svelte";
   import Value from "../parts/Value.svelte";
   import type { CallView, ConversationId, Shown } from "../protocol.gen";
   import OpenTable from "../tables/OpenTable.svelte";
@@ -25,7 +26,7 @@
     <h3 class="caption grow">{part}</h3>
     <CopyButton label={m.activity.copyRaw(part)} {text} />
   </div>
-  <pre class="raw">{text}</pre>
+  <Raw {text} />
 {/snippet}
 
 {#snippet values(result: Shown[])}

@@ -6,6 +6,7 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import Note from "../parts/Note.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
+  import Raw from "../parts/Raw.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
   import Versions from "./Versions.svelte";
 
@@ -27,7 +28,7 @@
   {#if conflict !== null}
     <Note tone="waiting">
       <p><strong>{m.instructions.conflictTitle}</strong> {m.instructions.conflictText}</p>
-      <Disclosure label={m.instructions.theirs}><pre class="raw" dir="auto">{conflict}</pre></Disclosure>
+      <Disclosure label={m.instructions.theirs}><Raw text={conflict} dir="auto" /></Disclosure>
       <div class="choices">
         <button type="button" class="button small" onclick={() => instructions.keepMine()}>
           {m.instructions.keepMine}
@@ -80,11 +81,6 @@
     display: flex;
     flex-wrap: wrap;
     gap: 6px;
-  }
-
-  pre {
-    max-height: 160px;
-    background: var(--card);
   }
 
   .saving {

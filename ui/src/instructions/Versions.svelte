@@ -6,6 +6,7 @@
   import Disclosure from "../parts/Disclosure.svelte";
   import Modal from "../parts/Modal.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
+  import Raw from "../parts/Raw.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
 
   const { onclose }: { onclose: () => void } = $props();
@@ -30,10 +31,10 @@
       {#each versions as { at, text }, index}
         <li>
           <Disclosure label={moment(at)} open={index === 0}>
-            <pre class="raw" dir="auto">{text || m.instructions.emptyVersion}</pre>
-            <div class="actions">
-              <button type="button" class="button" onclick={() => restore(text)}>{m.instructions.restore}</button>
-            </div>
+            <Raw text={text || m.instructions.emptyVersion} dir="auto" />
+            <p>
+              <button type="button" class="button small" onclick={() => restore(text)}>{m.instructions.restore}</button>
+            </p>
           </Disclosure>
         </li>
       {:else}
@@ -51,8 +52,7 @@
     padding: 4px 0;
   }
 
-  pre {
-    max-height: 240px;
+  li :global(pre) {
     font: inherit;
     font-size: 13px;
   }

@@ -45,6 +45,11 @@
     gap: 6px;
   }
 
+  .body :global(.raw) {
+    max-height: 200px;
+    background: var(--card);
+  }
+
   .dismiss {
     margin: -4px -6px -8px 0;
   }

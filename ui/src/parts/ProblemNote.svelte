@@ -6,6 +6,7 @@
   import CopyButton from "./CopyButton.svelte";
   import Disclosure from "./Disclosure.svelte";
   import Note from "./Note.svelte";
+  import Raw from "./Raw.svelte";
 
   type Props = {
     problem: Problem;
@@ -42,7 +43,7 @@
       {#if problem.detail}
         <Disclosure label={m.problem.detail}>
           <div class="detail">
-            <pre class="raw grow">{problem.detail}</pre>
+            <Raw text={problem.detail} />
             <CopyButton label={m.problem.copyDetail} text={problem.detail} />
           </div>
         </Disclosure>
@@ -69,9 +70,5 @@
   .detail {
     display: flex;
     gap: 4px;
-  }
-
-  pre {
-    background: var(--card);
   }
 </style>

@@ -5,6 +5,7 @@
   import Busy from "../parts/Busy.svelte";
   import CopyButton from "../parts/CopyButton.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
+  import Raw from "../parts/Raw.svelte";
 
   const { connection }: { connection: string } = $props();
 
@@ -19,7 +20,7 @@
 {#await log}
   <Busy />
 {:then text}
-  <pre class="raw" {@attach (view) => view.scrollTo(0, view.scrollHeight)}>{text || m.services.noLog}</pre>
+  <Raw text={text || m.services.noLog} {@attach (view: HTMLElement) => view.scrollTo(0, view.scrollHeight)} />
   <div class="actions">
     <CopyButton label={m.services.copyLog} {text} />
     <button type="button" class="button small" onclick={() => (log = read())}>{m.services.refreshLog}</button>

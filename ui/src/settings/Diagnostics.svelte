@@ -4,6 +4,7 @@
   import { m } from "../messages";
   import Disclosure from "../parts/Disclosure.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
+  import Raw from "../parts/Raw.svelte";
   import { Task } from "../parts/task.svelte";
   import Setting from "./Setting.svelte";
 
@@ -35,12 +36,6 @@
     {#if task.problem}
       <ProblemNote problem={task.problem} inSettings />
     {/if}
-    <Disclosure label={m.diagnostics.show}><pre class="raw">{report}</pre></Disclosure>
+    <Disclosure label={m.diagnostics.show}><Raw text={report} /></Disclosure>
   {/snippet}
 </Setting>
-
-<style>
-  pre {
-    max-height: none;
-  }
-</style>
