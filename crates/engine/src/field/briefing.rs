@@ -181,6 +181,22 @@ impl Gathering<'_> {
 }
 
 impl Engine {
+    /// So that the next job is on top. One whose completion waits in the outbox counts as finished.
+    pub(super) fn put_finished_last(&self, jobs: &mut [Job], connection: &Connection) -> Result<(), Problem> {
+        let Some((recipe, plan)) = briefing_recipe(connection).and_then(|it| Some((it, it.briefing.as_ref()?))) else {
+            return Ok(());
+        };
+        let (pending, mut finished) = (self.0.gate.pending()?, Vec::new());
+        for job in &*jobs {
+            let Some(SavedRecord { reading, .. }) = self.0.store.record(job.record)? else { continue };
+            if !meets(&pending.laid_over(&reading.connection, recipe, &reading.key, reading.record), &plan.when) {
+                finished.push(job.record);
+            }
+        }
+        jobs.sort_by_key(|job| (job.later, finished.contains(&job.record)));
+        Ok(())
+    }
+
     /// The last briefing stays unless the jobs could be listed: a try with no signal must not cost the person their day.
     pub(crate) async fn gather_briefing(&self, operator: &str, caller: &Caller) -> Result<KeptBriefing, Problem> {
         let (gate, connections) = (&self.0.gate, self.known_connections());

@@ -29,9 +29,11 @@ impl FieldCommands for Engine {
     }
 
     async fn today(&self) -> Result<Option<Today>, Problem> {
-        let Some(KeptBriefing { connection, briefing, also }) = self.0.store.briefing()? else { return Ok(None) };
+        let Some(KeptBriefing { connection, mut briefing, also }) = self.0.store.briefing()? else { return Ok(None) };
+        let Some(connection) = self.service_of_records(&connection)? else { return Ok(None) };
+        self.put_finished_last(&mut briefing.jobs, &connection)?;
         let also = also.into_iter().map(|(label, output)| FurtherRead { label, result: show_output(&output) });
-        Ok(self.service_of_records(&connection)?.map(|_| Today { briefing, also: also.collect() }))
+        Ok(Some(Today { briefing, also: also.collect() }))
     }
 
     async fn refresh_today(&self) -> Result<(), Problem> {

@@ -137,17 +137,20 @@ async fn job_no_signal() {
     }
     assert_eq!(app.buttons("WO-001").await, ["Add note"]);
     let reassigned = app.queue("WO-003", "Add note", "No access.").await;
+    let clashing = app.queue("WO-002", "Complete", "").await;
     app.reopen_practice().await;
-    assert_eq!((app.engine.outbox().await.unwrap().len(), practice.writes().len()), (5, 0));
+    assert_eq!((app.engine.outbox().await.unwrap().len(), practice.writes().len()), (6, 0));
 
     app.dispatch_sets("WO-001", json!({"description": "Gate code 4411.", "location": "Mill Lane 3"})).await;
     app.dispatch_sets("WO-003", json!({"description": "Moved.", "assigned_technician": "South crew 1"})).await;
+    app.dispatch_sets("WO-002", json!({"status": "cancelled"})).await;
     practice.set_switch(PracticeSwitch::NoSignal, false).await.unwrap();
     app.engine.send_outbox().await.unwrap();
     for change in changes {
         app.until_change(change, Verified).await;
     }
     app.until_change(reassigned, Stale).await;
+    app.until_change(clashing, Stale).await;
 
     let done = order(&practice, "WO-001");
     let lines: Vec<_> =
@@ -155,6 +158,7 @@ async fn job_no_signal() {
     assert_eq!(lines, ["Gate code 4411.", "Respliced.", "Tested."]);
     assert_eq!((&*done.status, &*done.location, practice.writes().len()), ("completed", "Mill Lane 3", 4));
     assert_eq!(order(&practice, "WO-003").description, "Moved.");
+    assert_eq!(order(&practice, "WO-002").status, "cancelled");
 
     app.engine.review_again(reassigned).await.unwrap();
     app.engine.approve_change(reassigned).await.unwrap();

@@ -47,6 +47,18 @@ async fn job_morning_briefing() {
 }
 
 #[tokio::test]
+async fn a_finished_job_makes_way_for_the_next_even_while_its_change_waits() {
+    let (app, practice) = practise().await;
+    app.ask(BRIEFING).await;
+    app.approved(&app.press("WO-001", "Complete", "").await).await;
+    assert_eq!(app.orders(true).await, ["WO-003", "WO-002", "WO-001", "WO-004", "WO-005"]);
+
+    practice.set_switch(PracticeSwitch::NoSignal, true).await.unwrap();
+    app.queue("WO-003", "Complete", "").await;
+    assert_eq!(app.orders(true).await, ["WO-002", "WO-001", "WO-003", "WO-004", "WO-005"]);
+}
+
+#[tokio::test]
 async fn a_new_briefing_frees_the_pins_of_the_last_and_leaves_the_persons_own() {
     let (app, _practice) = practise().await;
     app.ask(BRIEFING).await;
