@@ -220,6 +220,7 @@ test("rows leave out the folder that they share, and a site's name stands among 
 });
 
 test("what cannot be undone is said before the approval, and of which row", async () => {
+  backend();
   const noted = record("Home", { note: "It is not published." });
   const undoable = (id: number) => write(id, { assurance: "undoable", record: noted });
   review([undoable(1), undoable(2), write(3, { may_repeat: true })]);
@@ -338,6 +339,7 @@ test("a correction leaves mixed line ends as they are, and starts on the new wor
 });
 
 test("a ticked row that deletes is counted beside Send, since it may be out of sight", async () => {
+  backend();
   review([write(1), write(2, { destructive: true })]);
   screen.getByText(/^1 change may delete/);
   await click("Include change 2: Update page", "checkbox");
