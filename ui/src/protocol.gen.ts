@@ -909,7 +909,7 @@ outbox: Array<RecordedChange>,
  */
 changes_of_sheet: Array<RecordedChange>,
 /**
- * Tries the outbox now. It does so by itself when a service connects, and every half minute.
+ * Tries the outbox now. It does so by itself when a service connects, and with growing pauses after that.
  */
 send_outbox: null,
 /**

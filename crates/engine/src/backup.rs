@@ -19,10 +19,12 @@ fn label_of(folder: &Path) -> Result<Label, Problem> {
     Ok(Label { workspace: id, name, made_at: Timestamp::now() })
 }
 
-/// Whether Docket made this backup by itself. The person may have saved one of their own beside it.
+/// Whether Docket made this backup by itself, as `HASH.PURPOSE-N.ENDING`. The person may have saved their own beside it.
 pub(crate) fn is_automatic(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    !name.ends_with(EXTENSION) || name.contains(BEFORE_RESTORE)
+    // The last three are what a crash leaves of a backup or a restore.
+    const PURPOSES: [&str; 6] = [BEFORE_RESTORE, "format", "damaged", "partial", "checked", "restored"];
+    let mark = file.file_stem().and_then(|stem| Path::new(stem).extension()?.to_str()?.rsplit_once('-'));
+    mark.is_some_and(|(purpose, number)| PURPOSES.contains(&purpose) && number.parse::<u32>().is_ok())
 }
 
 /// A name for today's backup, without its ending.

@@ -19,6 +19,9 @@ impl Engine {
         // Before anything can show or continue a conversation that has expired.
         self.forget_expired();
         let (engine, own) = (self.clone(), data.database(&self.0.settings.workspace().id));
+        if self.repair_notice().is_some() {
+            keep_from_now(&data, &own);
+        }
         let keep = self.policy().keep;
         let pause = keep.map_or(LONGEST_PAUSE, |keep| keep.min(LONGEST_PAUSE));
         self.0.tasks.spawn(async move {
@@ -47,22 +50,52 @@ impl Engine {
 
 /// Logs, backups, and the databases of workspaces that nobody opens any more.
 fn sweep_files(data: &DataFolder, own: &Path, keep: Option<Duration>) {
-    let endings = ["backup", "backup-wal", backup::EXTENSION];
-    let backups: Vec<_> = endings.iter().flat_map(|ending| files_in(&data.databases(), ending)).collect();
-    remove_older(backups.iter().filter(|file| backup::is_automatic(file)), SystemTime::now() - COPIES_KEPT);
+    let expired = copies(data).filter(|copy| is_older(copy, SystemTime::now() - COPIES_KEPT));
+    for copy in expired.filter(|copy| can_do_without_copies(&database_of(copy))) {
+        fs::remove_file(copy).ok();
+    }
 
     let Some(cutoff) = keep.map(|keep| SystemTime::now() - keep) else { return };
-    remove_older(logbook::files(data).iter().chain(&backups), cutoff);
+    for file in logbook::files(data).into_iter().chain(backups(data)).filter(|file| is_older(file, cutoff)) {
+        fs::remove_file(file).ok();
+    }
     for database in files_in(&data.databases(), "sqlite").iter().filter(|&it| it != own) {
         // One that is open elsewhere is swept there.
         sweep_database(database, cutoff).ok();
     }
 }
 
-fn remove_older<'a>(files: impl Iterator<Item = &'a PathBuf>, cutoff: SystemTime) {
-    for file in files.filter(|file| fs::metadata(file).and_then(|it| it.modified()).is_ok_and(|at| at < cutoff)) {
-        fs::remove_file(file).ok();
+fn backups(data: &DataFolder) -> Vec<PathBuf> {
+    let endings = ["backup", "backup-wal", backup::EXTENSION];
+    endings.iter().flat_map(|ending| files_in(&data.databases(), ending)).collect()
+}
+
+/// The backups that Docket made by itself.
+fn copies(data: &DataFolder) -> impl Iterator<Item = PathBuf> {
+    backups(data).into_iter().filter(|file| backup::is_automatic(file))
+}
+
+fn database_of(copy: &Path) -> PathBuf {
+    copy.with_file_name(copy.file_prefix().unwrap_or_default()).with_extension("sqlite")
+}
+
+/// Not while it cannot be read, or has had a repair that the person has yet to hear of.
+fn can_do_without_copies(database: &Path) -> bool {
+    let Ok(store) = Store::read_only(database) else { return false };
+    let notice = store.repair_notice();
+    store.close();
+    matches!(notice, Ok(None))
+}
+
+/// A repair may be long past when the person hears of it, and only the copies hold what it lost.
+fn keep_from_now(data: &DataFolder, database: &Path) {
+    for copy in copies(data).filter(|copy| database_of(copy) == database) {
+        fs::File::options().write(true).open(copy).and_then(|file| file.set_modified(SystemTime::now())).ok();
     }
+}
+
+fn is_older(file: &Path, cutoff: SystemTime) -> bool {
+    fs::metadata(file).and_then(|it| it.modified()).is_ok_and(|at| at < cutoff)
 }
 
 /// Looks first, because opening it to write would for a moment keep its own workspace from opening.

@@ -115,7 +115,7 @@ commands! {
         fn outbox() -> Vec<RecordedChange>;
         /// Oldest first. All that one review held.
         fn changes_of_sheet(sheet: EntryId) -> Vec<RecordedChange>;
-        /// Tries the outbox now. It does so by itself when a service connects, and every half minute.
+        /// Tries the outbox now. It does so by itself when a service connects, and with growing pauses after that.
         fn send_outbox() -> ();
         /// Approves one change as `decide` does, also where its conversation is gone.
         fn approve_change(change: ChangeId) -> ();

@@ -302,6 +302,23 @@ async fn an_audit_covers_the_pages_that_the_model_turned_and_says_which_end_is_m
 }
 
 #[tokio::test]
+async fn an_audit_joins_numbered_pages_whether_they_count_from_one_or_from_zero() {
+    for first in [1, 0] {
+        let list = || {
+            StandInTool::reads("list").handler(move |arguments| {
+                let start = 2 * (arguments["page"].as_u64().unwrap() - first);
+                ToolAnswer::Json(json!({"pages": [{"id": 10 + start}, {"id": 11 + start}], "hasMore": start < 4}))
+            })
+        };
+        let [one, two, three] = [0, 1, 2].map(|place| json!({"page": first + place}));
+        assert_eq!(audited_after(list(), &[one.clone(), two.clone(), three.clone()]).await, (6, vec![]));
+        assert_eq!(audited_after(list(), &[one.clone(), two]).await, (4, vec![MORE.to_owned()]));
+        let skipped = vec!["The pages before this one were not read.".to_owned()];
+        assert_eq!(audited_after(list(), &[one, three]).await, (2, skipped));
+    }
+}
+
+#[tokio::test]
 async fn everywhere_follows_a_cursor_too() {
     let list = paged_list(
         "cursor",

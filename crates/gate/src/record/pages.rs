@@ -86,6 +86,11 @@ impl Page {
         self.own_cursor().is_none() && self.number(OFFSETS) <= Some(0) && self.number(NUMBERS) <= Some(1)
     }
 
+    /// Page 1 is the second where a service counts from 0.
+    pub fn may_follow_another(&self) -> bool {
+        !self.is_first() || self.number(NUMBERS) == Some(1)
+    }
+
     /// Whether `later` starts where this one ends.
     pub fn leads_to(&self, later: &Self) -> bool {
         let follows = match (later.own_cursor(), later.number(OFFSETS), later.number(NUMBERS)) {

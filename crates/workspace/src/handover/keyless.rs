@@ -61,12 +61,16 @@ impl<'a> Keyless<'a> {
         }
         let values = named_values(&mut config.transport);
         let vouched: Vec<_> = values.extract_if(.., |name, _| is_listed(&config.not_secret, name)).collect();
+        let vouched_arguments = take_vouched_arguments(&mut config);
         for (name, value) in secrets::take_out(&mut config, &[], &in_use, &mut Vec::new()) {
             if keys::sounds_secret(&name) || keys::looks_random(value.expose_secret()) {
                 self.known_keys.push((name, value.expose_secret().to_owned()));
             }
         }
         named_values(&mut config.transport).extend(vouched);
+        if let Transport::Stdio { args, .. } = &mut config.transport {
+            vouched_arguments.into_iter().for_each(|(place, argument)| args[place] = argument);
+        }
         ask_for_variables(&mut config);
         let has_doubts = ask_for_doubtful(&mut config);
         let asked: BTreeSet<_> = secrets::names(&config).collect();
@@ -161,6 +165,17 @@ fn client_secret(auth: &mut Auth) -> Option<&mut String> {
 
 fn is_listed(not_secret: &[String], text: &str) -> bool {
     not_secret.iter().any(|it| it.eq_ignore_ascii_case(text))
+}
+
+/// Empties them, and gives each with its place. An option stays, since it names the value after it.
+fn take_vouched_arguments(config: &mut ConnectionConfig) -> Vec<(usize, String)> {
+    let Transport::Stdio { args, .. } = &mut config.transport else { return Vec::new() };
+    let is_vouched = |argument: &str| {
+        let (_, value) = keys::named_value(argument, "");
+        !value.starts_with('-') && [argument, value].iter().any(|text| is_listed(&config.not_secret, text))
+    };
+    let vouched = args.iter_mut().enumerate().filter(|(_, argument)| is_vouched(argument));
+    vouched.map(|(place, argument)| (place, std::mem::take(argument))).collect()
 }
 
 /// A variable would be read from the colleague's own environment, so each becomes a secret that they are asked for.

@@ -164,6 +164,7 @@ fn ordinary_commands_and_what_is_listed_as_no_secret_arrive_as_they_are() {
             "env": {"SITE_URL": "https://cms.example/api", "DEBUG": "true", "DATA": "${workspaceFolder}/data"}},
         "own": {"command": "own", "args": ["--zone", "B2", "--floor=C3"], "env": {"KEYBOARD": "de", "REGION": "emea"},
             "notSecret": ["B2", "C3", "KEYBOARD", "REGION"]},
+        "site": {"command": "site", "args": ["--country-code", "DE", "--sort-key=LONDON01"], "notSecret": ["DE", "LONDON01"]},
         "web": {"url": "https://cms.example", "headers": {"Accept": "text/x", "X-Auth": "ApiKey ${secret:KEY}"}}}));
     assert_eq!(accepted(&Colleague::new().gets(&admin)).connections, admin.load().connections);
 }

@@ -151,3 +151,30 @@ fn an_office_file_that_is_damaged_empty_or_unpacks_to_too_much_is_refused() {
     huge[listing + 24..listing + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
     assert_refused("huge.docx", huge, "unpacks to more");
 }
+
+#[test]
+fn a_small_file_that_repeats_one_long_text_or_address_is_refused() {
+    let long = "a".repeat(100_000);
+    let cells = r#"<c t="s"><v>0</v></c>"#.repeat(60);
+    let book = package(&[
+        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>"#),
+        ("xl/_rels/workbook.xml.rels", &relations(&[("a", "worksheet", "worksheets/a.xml")])),
+        ("xl/sharedStrings.xml", &format!("<sst><si><t>{long}</t></si></sst>")),
+        ("xl/worksheets/a.xml", &format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>")),
+    ]);
+    assert_refused("Echo.xlsx", book, "more than 5 MB of text");
+
+    let links = format!(r#"<w:p><w:hyperlink r:id="r9">{}</w:hyperlink></w:p>"#, run("Here")).repeat(60);
+    let document = package(&[
+        ("word/document.xml", &format!("<w:document><w:body>{links}</w:body></w:document>")),
+        ("word/_rels/document.xml.rels", &relations(&[("r9", "hyperlink", &format!("https://example.com/{long}"))])),
+    ]);
+    assert_refused("Echo.docx", document, "more than 5 MB of text");
+}
+
+#[test]
+fn merged_cells_fill_a_row_no_further_than_words_widest_table() {
+    let cell = format!(r#"<w:tc><w:tcPr><w:gridSpan w:val="4000000000"/></w:tcPr>{}</w:tc>"#, paragraph("", "A"));
+    let text = text_of("Wide.docx", word(&format!("<w:tbl><w:tr>{}</w:tr></w:tbl>", cell.repeat(3))));
+    assert_eq!(text.lines().next().unwrap(), format!("| A |{} A | A |", "  |".repeat(62)));
+}

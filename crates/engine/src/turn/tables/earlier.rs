@@ -84,7 +84,7 @@ impl<'a> Listing<'a> {
 
         for call in steps.flat_map(|calls| calls.into_iter().rev()) {
             let starts: Vec<&Part> = listing.starts().collect();
-            if starts.iter().all(|it| it.page.is_first()) {
+            if !starts.iter().any(|it| it.page.may_follow_another()) {
                 break;
             }
             let part = result(log, call).and_then(|output| Part::of(call, output, path));

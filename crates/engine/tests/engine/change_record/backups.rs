@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use docket_engine::backup::{Checked, back_up};
+use docket_engine::{Variables, Workspace};
 use docket_store::{Label, Store};
 
 use super::*;
@@ -156,6 +157,11 @@ async fn a_file_that_is_damaged_newer_or_foreign_is_refused_and_a_backup_holds_n
     );
 }
 
+fn make_old(file: &Path, days: u64) {
+    let made = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
+    fs::File::create(file).unwrap().set_modified(made).unwrap();
+}
+
 #[tokio::test]
 async fn the_copies_that_docket_makes_go_after_two_weeks_and_the_persons_own_stay() {
     let mut app = App::start(json!({}), []).await;
@@ -168,14 +174,38 @@ async fn the_copies_that_docket_makes_go_after_two_weeks_and_the_persons_own_sta
         (folder.join("a.damaged-1.backup"), 15),
         (PathBuf::from(newer), 13),
         (folder.join("friday.docket-backup"), 400),
+        (folder.join("before-restore-2.docket-backup"), 400),
+        (folder.join("a.sqlite.backup"), 400),
     ];
     app.engine.close().await;
     for (file, days) in &ages {
-        let made = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
-        fs::File::create(file).unwrap().set_modified(made).unwrap();
+        make_old(file, *days);
     }
 
     app.restart().await;
     app.engine.close().await;
-    assert_eq!(ages.map(|(file, _)| file.exists()), [false, false, false, true, true]);
+    assert_eq!(ages.map(|(file, _)| file.exists()), [false, false, false, true, true, true, true]);
+}
+
+#[tokio::test]
+async fn a_copy_stays_until_the_person_has_heard_of_its_repair_and_while_its_database_does_not_open() {
+    let mut app = App::start(json!({}), []).await;
+    let own = app.data().database(&Workspace::load(&app.path(""), &Variables::default()).unwrap().id);
+    let [closed, newer] = ["closed", "newer"].map(|id| app.data().database(id));
+    app.engine.close().await;
+    for database in [&own, &closed] {
+        fs::write(database, [0x5a; 8192]).unwrap();
+        Store::open(database).unwrap().close();
+    }
+    Store::open_with(&newer, &["CREATE TABLE later (a)"]).unwrap().close();
+    let copies = [(own, "damaged"), (closed, "damaged"), (newer, "format")]
+        .map(|(database, purpose)| database.with_extension(format!("{purpose}-1.backup")));
+    copies.iter().for_each(|copy| make_old(copy, 15));
+
+    for is_told in [true, false] {
+        app.restart().await;
+        assert_eq!(app.engine.repair_notice().is_some(), is_told);
+        app.engine.close().await;
+        assert!(copies.iter().all(|copy| copy.exists()));
+    }
 }
