@@ -32,8 +32,6 @@
   const isAmong = (fields: FormField[], { name }: Field) => fields.some((field) => field.name === name);
   // While a change waits, the form is ahead of the service, and both are worth seeing.
   const toRead = $derived(detail.fields.filter((it) => summary.waiting || !isAmong(editing ? form : choices, it)));
-  // Its buttons already do the usual things, so what the job is comes before the choices.
-  const readsFirst = $derived(summary.actions.length > 0 && !editing && !summary.waiting);
   const labels = (fields: FormField[]) => fields.map(({ label }) => label);
 
   const reviewing = new Task();
@@ -76,24 +74,10 @@
   <Value value={{ type: "fields", fields: fields.map((field) => forReading(field, form)) }} />
 {/snippet}
 
-{#snippet reading()}
-  {#if toRead.length > 0}
-    <section class="card stack">
-      {#if summary.waiting}
-        <h3 class="caption">{m.records.asRead}</h3>
-      {/if}
-      {@render values(toRead)}
-    </section>
-  {/if}
-{/snippet}
-
 <Column>
   {@render children()}
   {#if summary.waiting}
     <p class="row outbox" data-tone="waiting"><Clock />{m.records.waitingText}</p>
-  {/if}
-  {#if readsFirst}
-    {@render reading()}
   {/if}
   {#if choices.length > 0}
     <div class="choices">{@render inputs(choices)}</div>
@@ -101,8 +85,13 @@
   {#if editing}
     <div bind:this={typing} onfocusin={() => (asked = true)}>{@render inputs(others)}</div>
   {/if}
-  {#if !readsFirst}
-    {@render reading()}
+  {#if toRead.length > 0}
+    <section class="card stack">
+      {#if summary.waiting}
+        <h3 class="caption">{m.records.asRead}</h3>
+      {/if}
+      {@render values(toRead)}
+    </section>
   {/if}
   {#if form.length === 0}
     {const profile = $derived(workspace.connection(summary.connection)?.profile)}
