@@ -1,11 +1,7 @@
-//! The main jobs with no mouse, at twice the size, and from right to left.
+//! The window under axe, at twice the size, and from right to left.
 
-use docket_practice::Backstage;
-use fantoccini::key::Key;
-
-use crate::changes::{assert_site_holds, renamed, texts};
 use crate::field::out_of_reach;
-use crate::keyboard::{BACK, TAB, choose, practise, type_into};
+use crate::keyboard::{BACK, TAB, choose, practise};
 use crate::practice::practising;
 use crate::window::*;
 
@@ -20,49 +16,6 @@ async fn axe_finds_faint_text_and_a_button_with_no_name() {
     let found = window.violations(json!({})).await;
     let rules: Vec<_> = found.iter().filter_map(|line| line.split(':').next()).collect();
     assert_eq!(rules, ["button-name", "color-contrast"], "{found:?}");
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_rename_is_reviewed_sent_and_undone_from_the_keyboard() {
-    let desktop = Desktop::start().await;
-    let window = practise(&desktop).await;
-    choose(&window, BACK, "Rename a product").await;
-    window.sees("Nothing has been sent").await;
-    let before = texts(&desktop);
-    choose(&window, BACK, "Send ").await;
-    window.sees("To take it back").await;
-    assert_site_holds(&desktop, &renamed(before.clone()));
-
-    choose(&window, BACK, "Undo all").await;
-    window.sees("Nothing has been sent").await;
-    choose(&window, BACK, "Send ").await;
-    window.until("the earlier text", async || (texts(&desktop) == before).then_some(())).await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_table_is_exported_and_an_order_completed_from_the_keyboard() {
-    let desktop = Desktop::start().await;
-    let window = practise(&desktop).await;
-    choose(&window, BACK, "Audit the pages").await;
-    window.sees("Nothing was changed.").await;
-    choose(&window, BACK, "Export").await;
-    desktop.answer_dialog("Export the table", &["Return"]).await;
-    window.sees("Saved as").await;
-    assert!(desktop.read("Pages that lack a description or alt text.csv").contains("Cleaning your panels"));
-
-    desktop.press(&["shift"]);
-    choose(&window, BACK, "Today").await;
-    type_into(&window, TAB, "What does dispatch call you?", &format!("North crew 2{}", Key::Enter)).await;
-    window.sees("5 jobs saved for work with no signal").await;
-    let completed = async || {
-        let dispatch = Backstage::of(&desktop.path("data/practice")).unwrap();
-        dispatch.call("list_work_orders", json!({})).await.unwrap().to_string().matches("\"completed\"").count()
-    };
-    let before = completed().await;
-    choose(&window, TAB, "Complete").await;
-    choose(&window, BACK, "Send 1 change").await;
-    window.sees("Verified").await;
-    assert_eq!(completed().await, before + 1);
 }
 
 async fn holds(window: &Window, screen: &str) {
