@@ -8,7 +8,8 @@
   import type { ConversationId } from "../protocol.gen";
   import { useWorkspace } from "../shell/workspace.svelte";
   import { type Action, actionsFor } from "./actions";
-  import { hour, nameOf } from "./describe";
+  import { hour } from "./dates";
+  import { nameOf } from "./describe";
   import StopUndo from "./StopUndo.svelte";
 
   /** `from` is the conversation on screen. */

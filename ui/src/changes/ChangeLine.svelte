@@ -9,7 +9,8 @@
   import Actions from "./Actions.svelte";
   import Assurances from "./Assurances.svelte";
   import Cautions from "./Cautions.svelte";
-  import { factsOf, marksOf, nameOf, type Recorded, stamp, timeOf, when } from "./describe";
+  import { stamp, when } from "./dates";
+  import { factsOf, marksOf, nameOf, type Recorded, timeOf } from "./describe";
   import Edits from "./Edits.svelte";
   import Line from "./Line.svelte";
   import Origin from "./Origin.svelte";

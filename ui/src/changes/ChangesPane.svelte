@@ -16,7 +16,8 @@
   import PaneHeader from "../shell/PaneHeader.svelte";
   import { useWorkspace } from "../shell/workspace.svelte";
   import ChangeLine from "./ChangeLine.svelte";
-  import { dayName, idOf, midnight } from "./describe";
+  import { dayName, midnight } from "./dates";
+  import { idOf } from "./describe";
   import FilterBar from "./FilterBar.svelte";
   import { isSet, matcher, NO_FILTER } from "./filter";
   import GroupLine from "./GroupLine.svelte";

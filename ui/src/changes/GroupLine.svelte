@@ -11,7 +11,8 @@
   import { useWorkspace } from "../shell/workspace.svelte";
   import { toUndo, undo } from "./actions";
   import ChangeLine from "./ChangeLine.svelte";
-  import { hour, idOf, nameOf, type Recorded, recorded, stamp, timeOf } from "./describe";
+  import { hour, stamp } from "./dates";
+  import { idOf, nameOf, type Recorded, recorded, timeOf } from "./describe";
   import type { Group } from "./groups";
   import Line from "./Line.svelte";
   import Origin from "./Origin.svelte";

@@ -3,7 +3,7 @@
   import { ImageOff } from "../icons";
   import { m } from "../messages";
   import type { ChangeView } from "../protocol.gen";
-  import { when } from "./describe";
+  import { when } from "./dates";
 
   const { change }: { change: ChangeView } = $props();
 

@@ -1,9 +1,9 @@
-// What is said of a change in a few words: its name, its facts, and when it happened.
+// What is said of a change in a few words: its name and its facts.
 
 import type { Write } from "../conversation/rows";
 import { m } from "../messages";
 import { once } from "../parts/once";
-import type { ChangeView, Edit, Fact, Field, RecordedChange, Shown, Timestamp } from "../protocol.gen";
+import type { ChangeView, Edit, Fact, Field, RecordedChange, Shown } from "../protocol.gen";
 
 export type Recorded = RecordedChange & { call: Write };
 
@@ -15,9 +15,6 @@ export const nameOf = ({ change, title }: Write) => change.record?.name ?? title
 export const timeOf = ({ call, proposed_at }: Recorded) => call.started_at ?? proposed_at;
 
 const languages = once(() => new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" }));
-const hours = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short" }));
-const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
-const days = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "full" }));
 
 export function languageName(code: string): string {
   try {
@@ -109,25 +106,4 @@ export function marksOf(change: ChangeView): string[] {
   const keys = change.fields.filter(({ name }) => change.record?.key.includes(name));
   const ids = keys.flatMap((field) => briefText(field) ?? []).filter((id) => id !== language);
   return language ? [...ids, languageName(language)] : ids;
-}
-
-/** Through the calendar, since a day is not always 24 hours long. */
-export function midnight(at: Timestamp, daysLater = 0): Timestamp {
-  const date = new Date(at);
-  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();
-}
-
-export const hour = (at: Timestamp) => hours().format(at);
-
-/** The time, with the date unless it is on the day of `reference`. */
-export const stamp = (at: Timestamp, reference: Timestamp) =>
-  (midnight(at) === midnight(reference) ? hours : moments)().format(at);
-
-/** The same inside a sentence: "at 14:32". */
-export const when = (at: Timestamp, reference: Timestamp) =>
-  m.changes.at(stamp(at, reference), midnight(at) === midnight(reference));
-
-export function dayName(day: Timestamp, now: Timestamp): string {
-  if (day === midnight(now)) return m.sidebar.days.today;
-  return day === midnight(now, -1) ? m.sidebar.days.yesterday : days().format(day);
 }

@@ -1,6 +1,7 @@
 import type { m } from "../messages";
 import type { ChangeState, ConversationId, Piece, Shown, Timestamp } from "../protocol.gen";
-import { factsOf, midnight, type Recorded, timeOf } from "./describe";
+import { midnight } from "./dates";
+import { factsOf, type Recorded, timeOf } from "./describe";
 
 export type Period = keyof typeof m.filter.periods;
 /** An empty text asks for nothing. `from` and `to` are days as `2027-03-04`, and both count. */

@@ -1,5 +1,6 @@
 import type { ChangeView, Timestamp } from "../protocol.gen";
-import { idOf, midnight, type Recorded, timeOf } from "./describe";
+import { midnight } from "./dates";
+import { idOf, type Recorded, timeOf } from "./describe";
 
 /** Changes that stand on one line of the Changes screen. */
 export type Group = [Recorded, ...Recorded[]];

@@ -2,8 +2,8 @@
   import { untrack } from "svelte";
   import { asProblem, engine } from "../backend";
   import { m } from "../messages";
-  import Busy from "../parts/Busy.svelte";
   import Modal from "../parts/Modal.svelte";
+  import PickerFoot from "../parts/PickerFoot.svelte";
   import PickLine from "../parts/PickLine.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TextField from "../parts/TextField.svelte";
@@ -35,6 +35,11 @@
   let typed = $state("");
   const all = $derived(lists.flatMap((resources) => resources ?? []));
   const found = $derived(all.filter((it) => matches(typed, [it.title, it.description, it.uri, it.service])));
+  const remark = $derived.by(() => {
+    if (found.length > LISTED) return m.attachments.more(found.length - LISTED);
+    if (found.length > 0 || problems.length > 0) return "";
+    return all.length > 0 ? m.attachments.noMatch : m.attachments.none;
+  });
 </script>
 
 <Modal title={m.attachments.attach} {onclose}>
@@ -56,16 +61,5 @@
       </li>
     {/each}
   </ul>
-  <div class="actions">
-    <div class="quiet grow" role="status">
-      {#if lists.includes(null)}
-        <Busy />
-      {:else if found.length > LISTED}
-        {m.attachments.more(found.length - LISTED)}
-      {:else if found.length === 0 && problems.length === 0}
-        {all.length > 0 ? m.attachments.noMatch : m.attachments.none}
-      {/if}
-    </div>
-    <button type="button" class="button" onclick={onclose}>{m.common.cancel}</button>
-  </div>
+  <PickerFoot busy={lists.includes(null)} {remark} {onclose} />
 </Modal>

@@ -3,7 +3,7 @@
   import { matches } from "../composer/offers";
   import { Pencil } from "../icons";
   import { m } from "../messages";
-  import Busy from "../parts/Busy.svelte";
+  import PickerFoot from "../parts/PickerFoot.svelte";
   import PickLine from "../parts/PickLine.svelte";
   import Pill from "../parts/Pill.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
@@ -23,6 +23,11 @@
   load();
 
   const found = $derived(tools.filter((it) => matches(typed, [it.title, it.name, it.description, it.service])));
+  const remark = $derived.by(() => {
+    if (found.length > LISTED) return m.runTool.more(found.length - LISTED);
+    if (found.length > 0 || loading.problem) return "";
+    return tools.length > 0 ? m.runTool.noMatch : m.runTool.none;
+  });
 
   function pickTheOnly(event: KeyboardEvent) {
     const [only, another] = found;
@@ -52,18 +57,7 @@
     </li>
   {/each}
 </ul>
-<div class="actions">
-  <div class="quiet grow" role="status">
-    {#if loading.busy}
-      <Busy />
-    {:else if found.length > LISTED}
-      {m.runTool.more(found.length - LISTED)}
-    {:else if found.length === 0 && !loading.problem}
-      {tools.length > 0 ? m.runTool.noMatch : m.runTool.none}
-    {/if}
-  </div>
-  <button type="button" class="button" onclick={onclose}>{m.common.cancel}</button>
-</div>
+<PickerFoot busy={loading.busy} {remark} {onclose} />
 
 <style>
   h3 {

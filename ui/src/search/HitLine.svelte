@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { stamp } from "../changes/describe";
+  import { stamp } from "../changes/dates";
   import { FileText, History, MessageSquare, Plug } from "../icons";
   import { m } from "../messages";
   import type { Hit } from "../protocol.gen";
