@@ -37,6 +37,30 @@ fn strings(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     })
 }
 
+/// With those of JSON inside a string, as some servers wrap a record: `{"result": "{…}"}`.
+fn all_strings(text: &str) -> Vec<(Range<usize>, String)> {
+    let mut all = Vec::new();
+    for (place, string) in strings(text) {
+        if string.trim_start().starts_with(['{', '[']) {
+            let (mut read, mut at) = (0, place.start);
+            let mut place_outside = |to: usize| {
+                for letter in string[read..to].chars() {
+                    at += match text.as_bytes()[at..] {
+                        [b'\\', b'u', ..] => 6 * letter.len_utf16(),
+                        [b'\\', ..] => 2,
+                        _ => letter.len_utf8(),
+                    };
+                }
+                read = to;
+                at
+            };
+            all.extend(strings(&string).map(|(it, inner)| (place_outside(it.start)..place_outside(it.end), inner)));
+        }
+        all.push((place, string));
+    }
+    all
+}
+
 fn texts_in(value: &Value) -> Vec<&str> {
     match value {
         Value::String(text) => vec![text],
@@ -88,12 +112,12 @@ impl Sight {
 
         let mut sight = Self::default();
         for text in said.into_iter().filter(|_| !parts.is_empty()) {
-            sight.whole.extend(strings(text).map(|(_, string)| string).chain([text.clone()]));
+            sight.whole.extend(all_strings(text).into_iter().map(|(_, string)| string).chain([text.clone()]));
         }
         for (result, mut parts) in parts {
             parts.sort_by_key(|part| part.start);
             let shown_from = |start| parts.iter().fold(start, |to, it| if it.contains(&to) { it.end } else { to });
-            let texts = strings(&result).chain([(0..result.len(), result.clone())]);
+            let texts = all_strings(&result).into_iter().chain([(0..result.len(), result.clone())]);
             for (place, text) in texts.filter(|(_, text)| text.len() >= EDGE) {
                 match shown_from(place.start) {
                     to if to >= place.end => drop(sight.whole.insert(text)),

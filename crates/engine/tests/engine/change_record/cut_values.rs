@@ -83,3 +83,28 @@ async fn with_no_recipe_a_copy_of_the_start_or_of_the_mark_is_refused() {
     app.tries(id, "cms__write_file", quotation.clone()).await;
     assert_eq!(Vec::from_iter(service.calls_to("write_file").into_iter().map(|it| it.arguments)), [quotation]);
 }
+
+#[tokio::test]
+async fn a_record_that_comes_as_a_text_inside_json_is_followed_too() {
+    let intro = "It says \"größer\". ".repeat(10);
+    let record = json!({"id": "1", "intro": intro, "notes": story()});
+    let wrapped = json!({"result": record.to_string()}).to_string().replace('ö', "\\u00f6");
+    let service = serve([StandInTool::reads("get").text(&wrapped), StandInTool::writes("save")]).await;
+    let mut app = with_short_results(&service).await;
+    std::fs::create_dir_all(app.path("recipes")).unwrap();
+    app.write(
+        "recipes/cms.toml",
+        "connection = 'cms'\n[[recipes]]\ntools = ['save']\nread = 'get'\nkey = { id = 'id' }",
+    );
+    app.restart().await;
+    app.model.push([ModelReply::calls("a", "cms__get", json!({"id": "1"})), says("Long.")]);
+    let id = app.ask("Read").await.id;
+
+    let rewrite = |field: &str| json!({"id": "1", field: "Tidier."});
+    assert_eq!(app.tries(id, "cms__save", rewrite("notes")).await.0, CallState::Refused);
+    assert_eq!(app.tries(id, "cms__save", rewrite("intro")).await.0, CallState::InReview);
+    for offset in (1_400..wrapped.chars().count()).step_by(1_400) {
+        app.tries(id, "read_more", json!({"source": "a", "offset": offset})).await;
+    }
+    assert_eq!(app.tries(id, "cms__save", rewrite("notes")).await.0, CallState::InReview);
+}
