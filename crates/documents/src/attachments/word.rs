@@ -65,10 +65,6 @@ fn join(blocks: Vec<Block>) -> String {
     text
 }
 
-fn is_on(run: &Element, setting: &str) -> bool {
-    run.at(&["rPr", setting]).is_some_and(|it| !matches!(it.attribute("val"), Some("0" | "false" | "off")))
-}
-
 fn seen(parent: &Element) -> impl Iterator<Item = &Element> {
     parent.children.iter().filter(|child| !UNSEEN.contains(&child.name.as_str()))
 }
@@ -92,7 +88,7 @@ impl<'a> Writer<'a> {
     }
 
     fn paragraph(&mut self, paragraph: &'a Element) -> Result<Option<Block>> {
-        let words = self.words(paragraph)?;
+        let words = self.words(paragraph, paragraph)?;
         let words = words.trim();
         self.text_bytes += words.len();
         check_length(self.text_bytes)?;
@@ -106,9 +102,10 @@ impl<'a> Writer<'a> {
         }))
     }
 
-    fn words(&mut self, parent: &'a Element) -> Result<String> {
+    fn words(&mut self, parent: &'a Element, paragraph: &'a Element) -> Result<String> {
         let mut text = String::new();
         for child in seen(parent) {
+            let is_on = |setting| self.outline.is_on(setting, child, paragraph);
             match child.name.as_str() {
                 "t" => {
                     self.has_words |= !child.text.trim().is_empty();
@@ -117,14 +114,14 @@ impl<'a> Writer<'a> {
                 "tab" => text.push('\t'),
                 "br" | "cr" => text.push('\n'),
                 "noBreakHyphen" => text.push('-'),
-                "r" if is_on(child, "vanish") => {}
-                "r" if is_on(child, "strike") || is_on(child, "dstrike") => {
-                    text += &format!("~~{}~~", self.words(child)?)
+                "r" if is_on("vanish") => {}
+                "r" if is_on("strike") || is_on("dstrike") => text += &format!("~~{}~~", self.words(child, paragraph)?),
+                "hyperlink" => {
+                    match (self.words(child, paragraph)?, child.attribute("id").and_then(|id| self.links.get(id))) {
+                        (words, Some(address)) if !words.is_empty() => text += &format!("[{words}]({address})"),
+                        (words, _) => text += &words,
+                    }
                 }
-                "hyperlink" => match (self.words(child)?, child.attribute("id").and_then(|id| self.links.get(id))) {
-                    (words, Some(address)) if !words.is_empty() => text += &format!("[{words}]({address})"),
-                    (words, _) => text += &words,
-                },
                 "footnoteReference" | "endnoteReference" => {
                     let kind = if child.name.starts_with("foot") { "footnote" } else { "endnote" };
                     self.notes.push((kind, child.attribute("id").unwrap_or_default()));
@@ -138,7 +135,7 @@ impl<'a> Writer<'a> {
                     }
                 }
                 "txbxContent" => text += &format!("\n{}\n", join(self.blocks(child)?)),
-                _ => text += &self.words(child)?,
+                _ => text += &self.words(child, paragraph)?,
             }
             check_length(text.len())?;
         }

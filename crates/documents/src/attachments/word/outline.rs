@@ -1,4 +1,4 @@
-//! Which paragraphs are headings, and which are items of a list. A paragraph says so itself, or its style does.
+//! Which text is a heading, an item of a list, hidden or struck out. It says so itself, or its style does.
 
 use std::collections::HashMap;
 use std::iter::successors;
@@ -27,11 +27,16 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// The paragraph, its style, and the styles which that is based on.
-    fn ancestry(&self, paragraph: &'a Element) -> impl Iterator<Item = &'a Element> {
-        let parent =
-            |it: &&'a Element| self.styles.get(it.value(&["pPr", "pStyle"]).or(it.value(&["basedOn"]))?).copied();
-        successors(Some(paragraph), parent).take(LONGEST_ANCESTRY)
+    /// The paragraph or run, its style, and the styles which that is based on.
+    fn ancestry(&self, text: &'a Element) -> impl Iterator<Item = &'a Element> {
+        let style = |it: &'a Element| it.value(&["pPr", "pStyle"]).or(it.value(&["rPr", "rStyle"]));
+        let parent = move |it: &&'a Element| self.styles.get(it.value(&["basedOn"]).or(style(it))?).copied();
+        successors(Some(text), parent).take(LONGEST_ANCESTRY)
+    }
+
+    pub fn is_on(&self, setting: &str, run: &'a Element, paragraph: &'a Element) -> bool {
+        let stated = self.ancestry(run).chain(self.ancestry(paragraph)).find_map(|it| it.at(&["rPr", setting]));
+        stated.is_some_and(|it| !matches!(it.attribute("val"), Some("0" | "false" | "off")))
     }
 
     /// From 1 to 6. A style's id is in the writer's language, and its name is not.

@@ -34,7 +34,9 @@ fn paragraph(settings: &str, text: &str) -> String {
 
 fn word(body: &str) -> Vec<u8> {
     let styles = r#"<w:styles><w:style w:styleId="berschrift2"><w:name w:val="heading 2"/></w:style>
-        <w:style w:styleId="Own"><w:basedOn w:val="berschrift2"/></w:style></w:styles>"#;
+        <w:style w:styleId="Own"><w:basedOn w:val="berschrift2"/></w:style>
+        <w:style w:styleId="Hidden"><w:rPr><w:vanish/></w:rPr></w:style>
+        <w:style w:styleId="Remark"><w:basedOn w:val="Hidden"/></w:style></w:styles>"#;
     let numbering = r#"<w:numbering><w:abstractNum w:abstractNumId="7">
         <w:lvl w:ilvl="0"><w:start w:val="3"/><w:numFmt w:val="decimal"/></w:lvl>
         <w:lvl w:ilvl="1"><w:numFmt w:val="bullet"/></w:lvl></w:abstractNum>
@@ -98,6 +100,17 @@ fn word_leaves_out_what_was_deleted_moved_away_or_hidden() {
         paragraph("", "Gone"),
     );
     assert_eq!(text_of("Terms.docx", word(&body)), "For three years\n\n| Kept |\n| --- |");
+}
+
+#[test]
+fn word_leaves_out_what_a_style_hides() {
+    let body = format!(
+        r#"<w:p>{}<w:r><w:rPr><w:rStyle w:val="Remark"/></w:rPr><w:t>, at cost</w:t></w:r></w:p>
+        <w:p><w:pPr><w:pStyle w:val="Hidden"/></w:pPr>{}<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>Shown</w:t></w:r></w:p>"#,
+        run("Fitted"),
+        run("For the agency"),
+    );
+    assert_eq!(text_of("Offer.docx", word(&body)), "Fitted\n\nShown");
 }
 
 pub fn jobs() -> Vec<u8> {
