@@ -1,13 +1,12 @@
-//! The change record as a whole: listing it, settling what is unknown, and taking changes back.
+//! The change record as a whole: listing it, deciding on single changes, and settling what is unknown.
 
-use docket_gate::Admission;
-use docket_gate::record::{Draft, values_of, would_undo_others};
+use docket_gate::record::{values_of, would_undo_others};
 use docket_mcp::Caller;
 use docket_protocol::*;
 use docket_store::{Setting, Store};
 
 use crate::carry_over::carried_over;
-use crate::turn::{Step, spliced_again};
+use crate::turn::spliced_again;
 use crate::{Engine, change_view, wording};
 
 const MOST_LISTED: u32 = 500;
@@ -108,62 +107,6 @@ impl ChangeCommands for Engine {
         });
         gate.review_again(&change, values)?.inspect(|change| self.show_change(change));
         Ok(())
-    }
-
-    async fn undo(
-        &self,
-        changes: Vec<ChangeId>,
-        conversation: Option<ConversationId>,
-    ) -> Result<ConversationId, Problem> {
-        let changes: Vec<Change> = changes.into_iter().map(|id| self.change(id)).collect::<Result<_, _>>()?;
-        let request = wording::undo_request(&changes);
-        let caller = self.undo_caller();
-        let reversing = self.0.gate.reverse(changes, self.0.gate.pending()?, &caller);
-        let reversal = caller.cancel.run_until_cancelled(reversing).await.filter(|_| !caller.cancel.is_cancelled());
-        let reversal = reversal.ok_or_else(wording::undo_stopped)?;
-        if let Some(denial) = caller.denial.as_ref().and_then(|it| it.get()) {
-            return Err(wording::own_read_denied(denial));
-        }
-        if reversal.drafts.is_empty() {
-            return Err(wording::nothing_to_undo(&reversal.remains));
-        }
-        let conversation = conversation.or(self.place_of_same_undo(&reversal.drafts)?);
-        self.draw_up(conversation, Step { request, drafts: reversal.drafts, remarks: reversal.remains }).await
-    }
-
-    async fn repeat(&self, change: ChangeId) -> Result<ConversationId, Problem> {
-        self.check_again(change).await?;
-        let first = self.change(change)?;
-        let Change { write, state, origin, .. } = &first;
-        if !matches!(state, ChangeState::Failed | ChangeState::Mismatch | ChangeState::Unknown) {
-            return Err(wording::not_repeatable());
-        }
-        let (gate, caller) = (&self.0.gate, self.background_caller());
-        self.0.connections.revive(&write.connection).await?;
-        let arguments = serde_json::Value::from(write.arguments.clone()).to_string();
-        let mut again = match gate.admit(&write.connection, &write.tool, &arguments, &caller).await {
-            Admission::Write(again) if again.destination == write.destination => again,
-            Admission::Refused(why) => return Err(wording::not_proposed(&why)),
-            _ => return Err(wording::not_proposed("Its service has changed since.")),
-        };
-        let remarks = Vec::from_iter((again.account != write.account).then(wording::sign_in_differs));
-        let tracking = gate.track(&again, &docket_store::Log::default(), &caller).await?;
-        let [then, now] = [&first.tracking, &tracking].map(|it| it.as_ref().and_then(|it| it.before.as_ref()));
-        if origin.undoes.is_some() && then.zip(now).is_some_and(|(then, now)| then.values != now.values) {
-            return Err(wording::undo_overtaken());
-        }
-        if let Some((arguments, _)) = now.and_then(|now| gate.noted_again(&first, now)) {
-            again.arguments = arguments;
-        } else if let Some(Ok(arguments)) =
-            carried_over(&first, then, now).map(|values| gate.with_values(&first, values))
-        {
-            again.arguments = arguments;
-        }
-        let drafts = vec![Draft { write: again, tracking, undoes: origin.undoes, replacement: None }];
-        let step = Step { request: wording::repeat_request(&origin.title), drafts, remarks };
-        let conversation = self.draw_up(None, step).await?;
-        self.dismiss(change).await?;
-        Ok(conversation)
     }
 
     async fn check_again(&self, change: ChangeId) -> Result<(), Problem> {

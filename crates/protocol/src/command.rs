@@ -106,6 +106,11 @@ commands! {
         fn approve_read(conversation: ConversationId, call: String, approved: bool) -> ();
     }
 
+    trait MemoryCommands {
+        /// As of the model's last answer. `None` before that, and for a script or a remote agent.
+        fn context_use(conversation: ConversationId) -> Option<ContextUse>;
+    }
+
     trait ChangeCommands {
         /// Newest first, from before `before`, at most `most`. Those that were declined or cancelled are left out.
         fn list_changes(before: Option<ChangeId>, most: u32) -> Vec<RecordedChange>;
@@ -125,10 +130,6 @@ commands! {
         fn correct(change: ChangeId, field: String, text: String) -> ();
         /// Takes a stale change back to review, against the record as it is now. `decide` can decline it as it is.
         fn review_again(change: ChangeId) -> ();
-        /// Draws up the review that reverses these, in this conversation or in a new one. Nothing is sent.
-        fn undo(changes: Vec<ChangeId>, conversation: Option<ConversationId>) -> ConversationId;
-        /// Draws up a new review, in a new conversation, of a change that failed, did not stick or is unknown.
-        fn repeat(change: ChangeId) -> ConversationId;
         /// Reads the record of an unknown change again.
         fn check_again(change: ChangeId) -> ();
         /// Takes an unknown change, or one that did not stick, off the list of those that need the person.
@@ -141,16 +142,21 @@ commands! {
         fn export_changes(changes: Option<Vec<ChangeId>>, format: ExportFormat) -> String;
     }
 
-    trait LongWorkCommands {
-        /// As of the model's last answer. `None` before that, and for a script or a remote agent.
-        fn context_use(conversation: ConversationId) -> Option<ContextUse>;
+    trait RepeatCommands {
+        /// Draws up a new review, in a new conversation, of a change that failed, did not stick or is unknown.
+        fn repeat(change: ChangeId) -> ConversationId;
         /// Draws up a new review of the changes of this one that were cancelled, as by Stop. Nothing is sent.
         fn finish_review(change: ChangeId, conversation: Option<ConversationId>) -> ConversationId;
+    }
+
+    trait UndoCommands {
+        /// Draws up the review that reverses these, in this conversation or in a new one. Nothing is sent.
+        fn undo(changes: Vec<ChangeId>, conversation: Option<ConversationId>) -> ConversationId;
         /// Ends the reading of every `undo` that is under way, which then draws up nothing.
         fn stop_undo() -> ();
     }
 
-    trait FormCommands {
+    trait RecordCommands {
         /// The pinned ones first, then the latest read.
         fn list_records() -> Vec<RecordSummary>;
         /// As it was saved. Nothing is read.
@@ -160,6 +166,9 @@ commands! {
         fn pin_record(record: RecordId, pinned: bool) -> ();
         /// Draws up the review, in a new conversation, of those values of its form that differ. It needs no signal.
         fn edit_record(record: RecordId, values: Arguments) -> ConversationId;
+    }
+
+    trait FormCommands {
         /// Those that the profiles offer. With no signal, as each service last listed them.
         fn runnable_tools() -> Vec<RunnableTool>;
         fn tool_form(connection: String, tool: String) -> Vec<FormField>;

@@ -28,7 +28,7 @@ pub(super) fn form_of(listed: &Listed) -> Vec<FormField> {
 }
 
 /// The record's fields that its tool takes, each with its value.
-pub(super) fn edit_form(editor: &Editor, record: &Value) -> Vec<FormField> {
+pub(crate) fn edit_form(editor: &Editor, record: &Value) -> Vec<FormField> {
     let Some(held) = fields(&editor.recipe, record).filter(|_| editor.takes_a_form()) else { return Vec::new() };
     let mut taken = form_of(&editor.listed);
     taken.retain(|field| !editor.recipe.key.values().any(|key| *key == field.name));

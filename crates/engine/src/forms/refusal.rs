@@ -8,7 +8,7 @@ use super::inputs::form_of;
 use crate::wording;
 
 /// `why` is the gate's own reason, which is meant for a model where the schema is the cause.
-pub(super) fn refusal(listed: Option<&Listed>, values: &Arguments, why: &str) -> Problem {
+pub(crate) fn refusal(listed: Option<&Listed>, values: &Arguments, why: &str) -> Problem {
     let Some(listed) = listed.filter(|it| it.is_offered()) else { return wording::form_refused(why) };
     let form = Input::Group { fields: form_of(listed) };
     let sentence = |Misfit { path, complaint }| format!("{} {complaint}.", name(&form, &path));

@@ -41,7 +41,6 @@ pub(crate) use direct::Step;
 pub(crate) use replace::spliced_again;
 pub(crate) use running::Turns;
 pub(crate) use tables::makes_table;
-pub(crate) use window::has_window;
 
 use crate::{Engine, lock, wording};
 use answer::Asked;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use docket_protocol::{Answer, ContextUse, Load, Problem};
+use docket_protocol::{Answer, ContextUse, ConversationId, EntryBody, Load, MemoryCommands, Problem};
 use docket_store::{Log, Setting};
 use docket_workspace::ModelConfig;
 
@@ -17,6 +17,8 @@ const SMALLEST: u64 = 2_000;
 const FULL_PERCENT: u64 = 80;
 /// In a smaller request, what the provider adds by itself outweighs the estimate's error.
 const LEAST_TO_COMPARE: u64 = 2_000;
+/// How far back the model's last answer is looked for. The calls of a large review do not count.
+const ENTRIES_SEARCHED: usize = 50;
 
 /// In tokens, as the provider counts them.
 #[derive(Clone, Copy)]
@@ -106,5 +108,20 @@ impl Engine {
         let mut all = self.stated_windows()?;
         all.insert(address(model), tokens.clamp(SMALLEST, UNBOUNDED));
         Ok(self.0.store.set_setting(Setting::StatedWindows, &serde_json::json!(all).to_string())?)
+    }
+}
+
+impl MemoryCommands for Engine {
+    async fn context_use(&self, conversation: ConversationId) -> Result<Option<ContextUse>, Problem> {
+        let Some(model) = self.active_model().ok().map(|model| model.config).filter(has_window) else {
+            return Ok(None);
+        };
+        let mut count = 0;
+        let log = self.0.store.log_back_to(conversation, None, |entry| {
+            count += usize::from(!matches!(entry.body, EntryBody::Call { .. }));
+            count >= ENTRIES_SEARCHED || matches!(&entry.body, EntryBody::Answer(answer) if answer.load.is_some())
+        })?;
+        let window = self.window(&model, &log)?;
+        Ok(log.answers().next().and_then(|(_, answer)| window.use_by(answer)))
     }
 }

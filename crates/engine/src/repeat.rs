@@ -1,25 +1,17 @@
-//! The commands for work that takes long: how full the model's window is, and finishing or stopping a large review.
+//! A new review of changes that did not take effect: one that went wrong, or the rest of a review that was stopped.
 
 use std::collections::HashMap;
 
+use docket_gate::Admission;
 use docket_gate::record::Draft;
-use docket_mcp::Caller;
 use docket_protocol::*;
 use docket_store::Move;
 
-use crate::turn::{Step, has_window};
-use crate::{Engine, lock, wording};
-
-/// How far back the model's last answer is looked for. The calls of a large review do not count.
-const ENTRIES_SEARCHED: usize = 50;
+use crate::carry_over::carried_over;
+use crate::turn::Step;
+use crate::{Engine, wording};
 
 impl Engine {
-    /// One that `stop_undo` ends.
-    pub(crate) fn undo_caller(&self) -> Caller {
-        let cancel = lock(&self.0.turns.undoing).get_or_insert_with(|| self.0.closing.child_token()).clone();
-        Caller { dismiss: cancel.clone(), cancel, progress: None, denial: Some(Default::default()) }
-    }
-
     /// Those of its review that never left, and that no later review holds.
     fn unfinished(&self, change: ChangeId) -> Result<Vec<Change>, Problem> {
         let mut sheet = self.0.store.changes_of_sheet(self.change(change)?.origin.sheet)?;
@@ -49,18 +41,40 @@ fn what_it_sends(Change { write, .. }: &Change) -> String {
     serde_json::json!([write.connection, write.tool, write.arguments]).to_string()
 }
 
-impl LongWorkCommands for Engine {
-    async fn context_use(&self, conversation: ConversationId) -> Result<Option<ContextUse>, Problem> {
-        let Some(model) = self.active_model().ok().map(|model| model.config).filter(has_window) else {
-            return Ok(None);
+impl RepeatCommands for Engine {
+    async fn repeat(&self, change: ChangeId) -> Result<ConversationId, Problem> {
+        self.check_again(change).await?;
+        let first = self.change(change)?;
+        let Change { write, state, origin, .. } = &first;
+        if !matches!(state, ChangeState::Failed | ChangeState::Mismatch | ChangeState::Unknown) {
+            return Err(wording::not_repeatable());
+        }
+        let (gate, caller) = (&self.0.gate, self.background_caller());
+        self.0.connections.revive(&write.connection).await?;
+        let arguments = serde_json::Value::from(write.arguments.clone()).to_string();
+        let mut again = match gate.admit(&write.connection, &write.tool, &arguments, &caller).await {
+            Admission::Write(again) if again.destination == write.destination => again,
+            Admission::Refused(why) => return Err(wording::not_proposed(&why)),
+            _ => return Err(wording::not_proposed("Its service has changed since.")),
         };
-        let mut count = 0;
-        let log = self.0.store.log_back_to(conversation, None, |entry| {
-            count += usize::from(!matches!(entry.body, EntryBody::Call { .. }));
-            count >= ENTRIES_SEARCHED || matches!(&entry.body, EntryBody::Answer(answer) if answer.load.is_some())
-        })?;
-        let window = self.window(&model, &log)?;
-        Ok(log.answers().next().and_then(|(_, answer)| window.use_by(answer)))
+        let remarks = Vec::from_iter((again.account != write.account).then(wording::sign_in_differs));
+        let tracking = gate.track(&again, &docket_store::Log::default(), &caller).await?;
+        let [then, now] = [&first.tracking, &tracking].map(|it| it.as_ref().and_then(|it| it.before.as_ref()));
+        if origin.undoes.is_some() && then.zip(now).is_some_and(|(then, now)| then.values != now.values) {
+            return Err(wording::undo_overtaken());
+        }
+        if let Some((arguments, _)) = now.and_then(|now| gate.noted_again(&first, now)) {
+            again.arguments = arguments;
+        } else if let Some(Ok(arguments)) =
+            carried_over(&first, then, now).map(|values| gate.with_values(&first, values))
+        {
+            again.arguments = arguments;
+        }
+        let drafts = vec![Draft { write: again, tracking, undoes: origin.undoes, replacement: None }];
+        let step = Step { request: wording::repeat_request(&origin.title), drafts, remarks };
+        let conversation = self.draw_up(None, step).await?;
+        self.dismiss(change).await?;
+        Ok(conversation)
     }
 
     /// Each keeps the record as it was first reviewed, so one that has changed since goes stale before it is sent.
@@ -88,12 +102,5 @@ impl LongWorkCommands for Engine {
             self.0.store.move_change(change.id, &taken_up)?.inspect(|change| self.show_change(change));
         }
         Ok(conversation)
-    }
-
-    async fn stop_undo(&self) -> Result<(), Problem> {
-        if let Some(undoing) = lock(&self.0.turns.undoing).take() {
-            undoing.cancel();
-        }
-        Ok(())
     }
 }
