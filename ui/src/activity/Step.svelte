@@ -35,7 +35,7 @@
             <span class="quiet time">{duration(ran.to - ran.from)}</span>
           {/if}
         </span>
-        <span class={["quiet", { clip: !open && !whole }]}>{about.filter(Boolean).join(" · ")}</span>
+        <span class={["quiet", { clip: routine || (!open && !whole) }]}>{about.filter(Boolean).join(" · ")}</span>
         <span class={["word", { unseen: routine || progress }]}>{status.word}</span>
         {#if progress}
           <Meter {title} {progress} />

@@ -93,6 +93,8 @@
   }
 
   let held: Element | null = null;
+  /** What the person has just opened, until its content is there. */
+  let unfolding: Element | null = null;
 
   function onresize() {
     follower.scrolled(view);
@@ -101,6 +103,9 @@
     view.style.height = `${frame.clientHeight}px`;
     floor.style.minHeight = `${content.offsetHeight}px`;
     follower.resized(view);
+    // It may still fit in the view now, and be far longer once it has loaded.
+    if (unfolding?.querySelector("[role='status']")) follower.following = false;
+    else unfolding = null;
     hold();
     placeArrow();
   }
@@ -122,7 +127,8 @@
     observer.observe(frame);
     // What the person opens must stay where they opened it.
     content.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.closest("summary")) follower.following = false;
+      unfolding = (target instanceof Element && target.closest("summary")?.parentElement) || null;
+      if (unfolding) follower.following = false;
     });
     return () => observer.disconnect();
   });

@@ -15,7 +15,9 @@
         <code>{path}</code>
       {/if}
     </div>
-    {@render children?.()}
+    {#if children}
+      <div class="row">{@render children()}</div>
+    {/if}
   </div>
   {@render below?.()}
 </div>
