@@ -1,5 +1,5 @@
 use clap::Args;
-use docket_protocol::{ChangeCommands, ChangeId, Problem};
+use docket_protocol::{ChangeId, Problem, UndoCommands};
 
 use crate::Exit;
 use crate::terminal::until_interrupted;

@@ -3,7 +3,7 @@
 use docket_practice::Backstage;
 use docket_protocol::ChangeState::{Mismatch, Proposed, Queued, Stale, Unknown, Verified};
 use docket_protocol::PracticeSwitch::{ColleagueEdits, FalseSuccess, LostAnswer, NoSignal};
-use docket_protocol::{ChangeCommands, FormCommands};
+use docket_protocol::{ChangeCommands, RecordCommands};
 use rmcp::model::object;
 use serde_json::{Value, json};
 
