@@ -12,6 +12,7 @@ use super::{STREAM_BYTES, dictionary, numbers};
 use crate::attachments::{Result, TEXT_MEGABYTES, UNPACKED_MEGABYTES, Unreadable};
 
 const DEEPEST_DRAWING: usize = 12;
+const MOST_SAVED: usize = 100_000;
 /// What a drawing counts for, however short it is.
 const LEAST_COST: usize = 1024;
 
@@ -102,8 +103,11 @@ impl<'a> Pen<'a> {
         self.bytes_left =
             self.bytes_left.checked_sub(content.len().max(LEAST_COST)).ok_or(Unreadable::UnpacksTooLarge)?;
         let mut saved = Vec::new();
-        for Operation { operator, operands } in Content::decode(content)?.operations {
+        // One at a time, since a site plan has a million.
+        for operation in Content::decode_iter(content) {
+            let Operation { operator, operands } = operation?;
             match (operator.as_str(), numbers(&operands).as_slice()) {
+                ("q", _) if saved.len() == MOST_SAVED => return Err(Unreadable::UnpacksTooLarge),
                 ("q", _) => saved.push(state.clone()),
                 ("Q", _) => state = saved.pop().unwrap_or(state),
                 ("cm", &[a, b, c, d, e, f]) => state.to_page = times([a, b, c, d, e, f], state.to_page),

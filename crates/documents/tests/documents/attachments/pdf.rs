@@ -101,6 +101,7 @@ fn a_pdf_that_is_scanned_damaged_or_unpacks_to_too_much_is_refused() {
         Stream::new(dictionary! { "Filter" => "RunLengthDecode" }, [129, b' '].repeat(1 << 18)).into(),
     );
     assert_refused("huge.pdf", saved(huge), "unpacks to more");
+    assert_refused("saves.pdf", saved(document(&[&"q ".repeat(100_001)], "")), "unpacks to more");
 }
 
 #[test]
