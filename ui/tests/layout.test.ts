@@ -58,6 +58,8 @@ test("calls of one tool are batched within an answer, and a batch never hides a 
   const turns = toTurns([message(1), answer(2, { calls: [search, sent, failed] }), answer(3, { calls: [call("a")] })]);
   expect(turns.map(({ batches }) => batches)).toEqual([[[search], [sent, failed], [call("a")]]]);
   expect(batchStatus([sent, failed, sent])).toMatchObject({ tone: "wrong", word: "2 verified, 1 failed" });
+  const stopped = write(3, { state: "cancelled" });
+  expect(batchStatus([sent, stopped, stopped])).toMatchObject({ tone: "plain", word: "1 verified, 2 cancelled" });
 });
 
 test("conversations are grouped by the calendar's days", () => {

@@ -61,11 +61,16 @@ export function callStatus({ state, change }: CallView): Status {
     : { ...calls[state], word: m.callState[state] };
 }
 
-const MOST_PRESSING_FIRST: Tone[] = ["wrong", "waiting", "good", "plain"];
+const MOST_PRESSING_FIRST = ["running", "wrong", "waiting", "cancelled", "good", "plain"];
+
+/** A batch that was stopped halfway must not look finished. */
+function rank({ icon, tone, word }: Status): number {
+  const kind = icon === icons.Spinner ? "running" : word === m.changeState.cancelled ? "cancelled" : tone;
+  return MOST_PRESSING_FIRST.indexOf(kind);
+}
 
 /** Looks like the call that most needs attention, and counts each state unless all share one. */
 export function batchStatus([first, ...rest]: [CallView, ...CallView[]]): Status {
-  const rank = ({ icon, tone }: Status) => (icon === icons.Spinner ? -1 : MOST_PRESSING_FIRST.indexOf(tone));
   let pressing = callStatus(first);
   const counts = new Map([[pressing.word, 1]]);
   for (const status of rest.map(callStatus)) {

@@ -18,8 +18,10 @@
   const { connection }: { connection: ConnectionView } = $props();
   const workspace = useWorkspace();
 
-  const mayMark = (tool: ToolView) =>
-    workspace.view.policy?.any_read_mark === false ? tool.class === "likely_read" : tool.class !== "read";
+  function mayMark(tool: ToolView): boolean {
+    if (tool.class === "read" || tool.class === "delete") return false;
+    return tool.class === "likely_read" || workspace.view.policy?.any_read_mark !== false;
+  }
 
   async function mark(tool: ToolView, only_reads: boolean) {
     const { markTitle, markText: text, markAction: action } = m.tools;
