@@ -37,6 +37,18 @@ impl Engine {
         self.0.store.change(id)?.ok_or_else(|| wording::no_such_change(id))
     }
 
+    /// A tick is for the change as it stood. One that has moved since, as by going stale and coming back, has none.
+    fn ticks(&self) -> Result<Vec<ChangeId>, Problem> {
+        let saved = self.0.store.setting(Setting::Ticks)?.and_then(|pair| serde_json::from_str(&pair).ok());
+        let Some((at, mut ticked)): Option<(Timestamp, Vec<ChangeId>)> = saved else { return Ok(Vec::new()) };
+        ticked.retain(|&id| self.change(id).is_ok_and(|it| it.state == ChangeState::Proposed && it.updated_at <= at));
+        Ok(ticked)
+    }
+
+    fn keep_ticks(&self, changes: &[ChangeId]) -> Result<(), Problem> {
+        Ok(self.0.store.set_setting(Setting::Ticks, &serde_json::json!([Timestamp::now(), changes]).to_string())?)
+    }
+
     pub(crate) fn background_caller(&self) -> Caller {
         Caller { cancel: self.0.closing.clone(), dismiss: self.0.closing.clone(), ..Caller::default() }
     }
@@ -86,9 +98,11 @@ impl ChangeCommands for Engine {
 
     async fn correct(&self, change: ChangeId, field: String, text: String) -> Result<(), Problem> {
         let _one_at_a_time = self.0.turns.command().await;
+        let ticked = self.ticks()?;
         let corrected = self.0.gate.correct(&self.change(change)?, &field, text)?;
         self.show_change(&corrected.ok_or_else(wording::no_longer_in_review)?);
-        Ok(())
+        // The person's own correction keeps its tick.
+        if ticked.contains(&change) { self.keep_ticks(&ticked) } else { Ok(()) }
     }
 
     async fn review_again(&self, change: ChangeId) -> Result<(), Problem> {
@@ -121,14 +135,12 @@ impl ChangeCommands for Engine {
     }
 
     async fn ticked_changes(&self) -> Result<Vec<ChangeId>, Problem> {
-        let saved = self.0.store.setting(Setting::Ticks)?.and_then(|list| serde_json::from_str(&list).ok());
-        let mut ticked: Vec<ChangeId> = saved.unwrap_or_default();
-        ticked.retain(|&id| self.change(id).is_ok_and(|change| change.state == ChangeState::Proposed));
-        Ok(ticked)
+        self.ticks()
     }
 
     async fn save_ticks(&self, changes: Vec<ChangeId>) -> Result<(), Problem> {
-        Ok(self.0.store.set_setting(Setting::Ticks, &serde_json::json!(changes).to_string())?)
+        let _one_at_a_time = self.0.turns.command().await;
+        self.keep_ticks(&changes)
     }
 
     async fn export_changes(&self, changes: Option<Vec<ChangeId>>, format: ExportFormat) -> Result<String, Problem> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use docket_gate::Admission;
-use docket_gate::record::Draft;
+use docket_gate::record::{Draft, values_of, written};
 use docket_protocol::*;
 use docket_store::Move;
 
@@ -63,11 +63,14 @@ impl RepeatCommands for Engine {
         if origin.undoes.is_some() && then.zip(now).is_some_and(|(then, now)| then.values != now.values) {
             return Err(wording::undo_overtaken());
         }
-        if let Some((arguments, _)) = now.and_then(|now| gate.noted_again(&first, now)) {
-            again.arguments = arguments;
-        } else if let Some(Ok(arguments)) =
-            carried_over(&first, then, now).map(|values| gate.with_values(&first, values))
+        let mut values = carried_over(&first, then, now);
+        if let Some((arguments, noted)) = now.and_then(|now| gate.noted_again(&first, now))
+            && let Some(Tracking { recipe, .. }) = &first.tracking
         {
+            let notes = written(recipe, &arguments).into_iter().filter(|(field, _)| noted.contains(field));
+            values.get_or_insert_with(|| values_of(&first)).extend(notes);
+        }
+        if let Some(Ok(arguments)) = values.map(|values| gate.with_values(&first, values)) {
             again.arguments = arguments;
         }
         let drafts = vec![Draft { write: again, tracking, undoes: origin.undoes, replacement: None }];

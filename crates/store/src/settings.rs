@@ -19,7 +19,7 @@ pub enum Setting {
     RepairNotice,
     /// The windows that providers have stated in refusals, as a JSON object by address and model.
     StatedWindows,
-    /// The changes that are ticked in a review, as a JSON list.
+    /// When the ticks of reviews were saved, and the changes that had one, as a JSON pair.
     Ticks,
 }
 

@@ -166,3 +166,23 @@ async fn a_colleagues_component_is_not_taken_for_one_whose_answer_was_lost() {
     app.engine.check_again(ids[1]).await.unwrap();
     assert_eq!(states(&app.rest(ours.id).await)[1], Unknown);
 }
+
+#[tokio::test]
+async fn what_a_repeat_made_is_not_taken_for_the_create_that_never_arrived() {
+    let (app, practice) = practise().await;
+    let lost_on_its_way = [PracticeSwitch::LostAnswer, PracticeSwitch::FalseSuccess];
+    for switch in lost_on_its_way {
+        practice.set_switch(switch, true).await.unwrap();
+    }
+    let first = app.approved(&build(&app).await).await;
+    let lost = first.changes()[0].id;
+    for switch in lost_on_its_way {
+        practice.set_switch(switch, false).await.unwrap();
+    }
+    let repeat = app.rest(app.engine.repeat(lost).await.unwrap()).await;
+    assert_eq!(states(&app.approved(&repeat).await), [Verified]);
+
+    app.engine.check_again(lost).await.unwrap();
+    let page = app.stored(first.id).await.changes().remove(0);
+    assert_eq!((page.state, page.can_undo), (Unknown, false));
+}

@@ -47,6 +47,10 @@ fn page_of(listing: &Listing, arguments: Arguments, output: &ToolOutput) -> Opti
     Some(Page { arguments, answer, members, is_counted: listing.each.contains('*') })
 }
 
+pub(super) fn end_early(pages: &[Page]) -> bool {
+    pages.last().is_some_and(|last| last.has_more(pages.iter().map(|it| it.members.len()).sum()))
+}
+
 fn failure(read: &str, arguments: &Arguments, why: &str) -> String {
     format!("{read} for {}: {why}", arguments.values().map(as_text).collect::<Vec<_>>().join(", "))
 }
@@ -125,7 +129,7 @@ impl Gate {
         while let Some((pages, arguments)) = answers.next().await.filter(|_| !caller.cancel.is_cancelled()) {
             let pages =
                 pages.map_err(|why| unread.push(failure(&listing.read, &arguments, &why.why()))).unwrap_or_default();
-            if pages.last().is_some_and(|last| last.has_more(pages.iter().map(|it| it.members.len()).sum())) {
+            if end_early(&pages) {
                 unread.push(failure(&listing.read, &arguments, "The service has more than it listed."));
             }
             known.extend(pages.iter().flat_map(|page| names(&page.answer, &listing.each)));
@@ -148,7 +152,7 @@ impl Gate {
         Ok(next)
     }
 
-    async fn pages(
+    pub(super) async fn pages(
         &self,
         connection: &Connection,
         listing: &Listing,

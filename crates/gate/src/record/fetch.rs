@@ -99,7 +99,13 @@ impl Gate {
         matches!(timeout(WEAK_SIGNAL, self.snapshot(&change.write, tracking, caller)).await, Ok(Ok(_)))
     }
 
-    /// Reads where the write goes, and as the one who made it.
+    /// For reading where the write goes, and as the one who made it.
+    pub(super) fn connection_of(&self, write: &Write) -> Result<Connection, Unread> {
+        let mut connection = self.connection(&write.connection).map_err(Unread::Barred)?;
+        (connection.destination, connection.account) = (write.destination.clone(), write.account.clone());
+        Ok(connection)
+    }
+
     pub(super) async fn fetch_for(
         &self,
         write: &Write,
@@ -107,9 +113,7 @@ impl Gate {
         key: &Arguments,
         caller: &Caller,
     ) -> Result<Value, Unread> {
-        let mut connection = self.connection(&write.connection).map_err(Unread::Barred)?;
-        (connection.destination, connection.account) = (write.destination.clone(), write.account.clone());
-        self.fetch(&connection, read, key, caller).await
+        self.fetch(&self.connection_of(write)?, read, key, caller).await
     }
 
     /// The record of a change, as it is now.

@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 
 use super::notes::has_gained_note;
 use super::snapshot::{at, record_in};
-use super::{Unread, WEAK_SIGNAL, as_text, record_of, same_meaning, written};
+use super::{Unread, WEAK_SIGNAL, as_text, identity, record_of, same_meaning, written};
 use crate::Gate;
 use crate::conceal::is_redacted;
 
@@ -126,7 +126,10 @@ impl Gate {
             return Ok(Vec::new());
         };
         let whole = match with_whole_key(change, tracking) {
-            None if change.state == Unknown => self.find_lost_create(change, tracking, caller).await,
+            None if change.state == Unknown => match self.find_lost_create(change, tracking, caller).await {
+                Some(found) if self.was_made_later(change, &found)? => None,
+                found => found,
+            },
             whole => whole,
         };
         let Some(mut tracking) = whole else { return self.give_up_on(change) };
@@ -172,6 +175,15 @@ impl Gate {
         let has_text = written(&whole.recipe, &change.write.arguments).values().any(|it| !as_text(it).is_empty());
         let read = self.read_afterwards(change, &whole, caller).await;
         (has_text && matches!(find(change, &whole, &read), Finding::Holds)).then_some(whole)
+    }
+
+    /// The person may have repeated a create that never arrived. What the repeat made is not this one's to undo.
+    fn was_made_later(&self, change: &Change, found: &Tracking) -> Result<bool, Problem> {
+        let made = |write: &Write, it: &Tracking| identity(&write.connection, &it.recipe.read, &it.key);
+        let wanted = made(&change.write, found);
+        Ok(self.store.changes_after(change.id)?.iter().any(|Change { write, tracking, .. }| {
+            tracking.as_ref().is_some_and(|it| it.recipe.kind == RecipeKind::Create && made(write, it) == wanted)
+        }))
     }
 
     async fn read_afterwards(&self, change: &Change, tracking: &Tracking, caller: &Caller) -> Result<Snapshot, Unread> {

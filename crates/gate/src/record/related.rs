@@ -9,6 +9,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::blanks::filled;
+use super::everywhere::end_early;
 use super::snapshot::{at, each, snapshot};
 use super::{WEAK_SIGNAL, as_text};
 use crate::Gate;
@@ -89,12 +90,14 @@ impl Gate {
         names
     }
 
+    /// `None` unless the list is whole: one that it left out would later pass for new.
     async fn siblings(&self, write: &Write, parent: &Parent, caller: &Caller) -> Option<Vec<Value>> {
         let listing = parent.siblings.as_ref()?;
         let given = |(name, from): (&String, &String)| Some((name.clone(), write.arguments.get(from)?.clone()));
         let arguments: Arguments = listing.with.iter().filter_map(given).collect();
-        let answer = self.read_beside(write, &listing.read, &arguments, caller).await?;
-        Some(each(&answer, &listing.each).into_iter().cloned().collect())
+        let connection = self.connection_of(write).ok()?;
+        let pages = timeout(WEAK_SIGNAL, self.pages(&connection, listing, &arguments, caller)).await.ok()?.ok()?;
+        (!end_early(&pages)).then(|| pages.iter().flat_map(|page| each(&page.answer, &listing.each)).cloned().collect())
     }
 
     async fn read_parent(&self, write: &Write, recipe: &Recipe, caller: &Caller) -> Option<Value> {
