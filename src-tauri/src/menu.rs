@@ -1,4 +1,4 @@
-//! The native menu. The pages bind no key with Ctrl or Cmd, apart from the editor's own.
+//! The native menu. The pages bind no key with Ctrl or Cmd, apart from the editor's own and Undo on Linux.
 
 use docket_protocol::MenuAction;
 use tauri::menu::{AboutMetadata, Menu, MenuItem, SubmenuBuilder};

@@ -30,3 +30,10 @@ test.each([
 ])("typing %s leaves the other bytes as they are", (_, steps, html) => {
   expect(typedOver(LINKED, steps)).toBe(`<p>${html}</p>`);
 });
+
+test.each([
+  ["<p>[+If+] a < b & c</p>", "If a <|b & c", "<p>If a &lt;b & c</p>"],
+  ["<p>[+Cut+]&</p>", "Cut&copy|", "<p>Cut&amp;copy</p>"],
+])("a bare sign in %s does not become markup", (written, step, html) => {
+  expect(typedOver(written, [step])).toBe(html);
+});

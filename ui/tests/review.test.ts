@@ -4,7 +4,19 @@ import ReviewCard from "../src/conversation/ReviewCard.svelte";
 import type { Write } from "../src/conversation/rows";
 import { reveal } from "../src/parts/reveal";
 import InWorkspace from "./InWorkspace.svelte";
-import { backend, click, fill, newWorkspace, pieces, record, settle, write } from "./support";
+import {
+  backend,
+  click,
+  connection,
+  fill,
+  newWorkspace,
+  pieces,
+  problem,
+  record,
+  settle,
+  workspaceWith,
+  write,
+} from "./support";
 
 function review(writes: Write[], workspace = newWorkspace(), { at = Date.now(), remarks = [] as string[] } = {}) {
   const inner = { conversation: 1, at, writes, remarks, onanswered: vi.fn() };
@@ -163,6 +175,35 @@ test("rich text is corrected as words, and its HTML is one step away", async () 
   expect(box.value).toBe(`${before}R&amp;D${after}`);
   box.form?.requestSubmit();
   expect(received).toEqual([{ name: "correct", input: { change: 1, field: "Body", text: box.value } }]);
+});
+
+test("pasting over a link says that it goes, and putting the words back brings it back", async () => {
+  const received = backend();
+  const [before, after] = ["<p>See <a href='/x'>", "</a> now.</p>"];
+  const body = { ...edit("Body", `${before}[-Old-][+New+]${after}`), correctable: `${before}New${after}` };
+  review([write(1, { record: record("Home", { edits: [body] }) })]);
+  await click("Correct Body of Home");
+  await fill("Body", "Read New today!");
+  expect(screen.queryByText(/This removes 1 link/)).not.toBeNull();
+  await fill("Body", "See New now.");
+  expect(screen.queryByText(/This removes/)).toBeNull();
+  await fill("Body", "See New now!");
+  screen.getByRole<HTMLTextAreaElement>("textbox").form?.requestSubmit();
+  expect(received).toEqual([
+    { name: "correct", input: { change: 1, field: "Body", text: `${before}New</a> now!</p>` } },
+  ]);
+});
+
+test("with no signal, a review says that its change will wait, and whether it rests on a saved copy", async () => {
+  backend();
+  const state = { type: "failed", problem: { ...problem, remedy: { type: "try_again" } } } as const;
+  const unreached = { ...write(1, { record: record("Home") }), connection: "depot" };
+  const show = review([unreached], workspaceWith({ connections: [connection({ state })] }));
+  expect(screen.queryByText(/This change will wait in the outbox\. The review uses a saved copy/)).not.toBeNull();
+  await show([{ ...write(1), connection: "depot" }, write(2)]);
+  expect(screen.queryByText("No signal. 1 change will wait in the outbox.")).not.toBeNull();
+  await show([write(2)]);
+  expect(screen.queryByText(/No signal/)).toBeNull();
 });
 
 test("a row that comes back to review does not ride on the approval of the others, nor on its old tick", async () => {

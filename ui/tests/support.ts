@@ -173,7 +173,7 @@ export const write = (id: number, rest: Partial<ChangeView> = {}): Write => ({
 export const pieces = (written: string): Piece[] =>
   written.split(/(\[-.*?-\]|\[\+.*?\+\])/s).flatMap((stretch) => {
     const kind = stretch.startsWith("[-") ? "removed" : stretch.startsWith("[+") ? "added" : "same";
-    const texts = (kind === "same" ? stretch : stretch.slice(2, -2)).split(/(<[^>]*>)/).filter(Boolean);
+    const texts = (kind === "same" ? stretch : stretch.slice(2, -2)).split(/(<[^ >][^>]*>)/).filter(Boolean);
     return texts.map((text) => ({ kind, text, markup: text.startsWith("<") }));
   });
 

@@ -132,3 +132,18 @@ test("earlier turns are read on request, and miss nothing that happened to them 
   expect(workspace.conversation.items[1].body.calls).toMatchObject([{ state: "failed" }]);
   expect(screen.queryByRole("button", { name: "Show earlier" })).toBeNull();
 });
+
+test.each([null, 1])("a message to conversation %s is said to be on its way until it is stored", async (id) => {
+  const { workspace } = pane();
+  const stored = later<number>();
+  backend({ draft: () => "", send: () => stored.promise, open_conversation: () => ({ items: [message(1)] }) });
+  workspace.show(id);
+  await settle();
+  await fill("Message", "Close it");
+  await click("Send");
+  expect(screen.queryByText("Sending your message…")).not.toBeNull();
+  expect(screen.queryByText("Set up a model to begin")).toBeNull();
+  stored.resolve(1);
+  await settle();
+  expect(screen.queryByText("Sending your message…")).toBeNull();
+});

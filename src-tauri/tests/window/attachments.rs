@@ -48,7 +48,14 @@ async fn files_are_picked_and_pasted_and_survive_a_crash_until_they_are_sent() {
     window.sees("North;Nights").await;
     window.check_screen("file-preview").await;
     window.click("Close").await;
+    // Commands travel by `fetch`, so this stands for a message that is slow to be stored.
+    let hold = r#"const pass = fetch, held = new Promise((go) => (window.release = go));
+        window.fetch = async (to, how) => { if (`${how?.body}`.includes('"name":"send"')) await held; return pass(to, how) }"#;
+    window.script(hold).await;
     window.click("Send").await;
+    window.sees("Sending your message…").await;
+    window.check_screen("files-sending").await;
+    window.script("window.release()").await;
     window.sees("Got them.").await;
     let sent = model.requests()[0].messages().last().unwrap().to_string();
     assert!(["North;Nights", "Mind the dog.", "data:image/png;base64,"].iter().all(|part| sent.contains(part)));

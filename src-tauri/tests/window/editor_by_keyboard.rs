@@ -7,6 +7,8 @@ use crate::keyboard::{BACK, TAB, choose, move_to, practise, reach, type_into};
 use crate::window::*;
 
 async fn ask(window: &Window, text: &str) {
+    // Enter sends nothing until the last answer has ended.
+    window.find("//button[@aria-label='Send']").await;
     type_into(window, TAB, "Message", &format!("{text}{}", Key::Enter)).await;
 }
 
@@ -39,6 +41,7 @@ async fn a_sentence_is_corrected_and_a_page_translated() {
     ask(&window, "In the warranty text, change two years to three.").await;
     choose(&window, BACK, "Correct Content of Warranty").await;
     type_into(&window, TAB, "Content", "five").await;
+    window.check_screen("correct-words").await;
     choose(&window, TAB, "Use this text").await;
     window.find("//ins[.='five']").await;
     choose(&window, TAB, "Send 1 change").await;
@@ -76,4 +79,18 @@ async fn a_page_is_built_and_an_audit_exported() {
     desktop.answer_dialog("Export the table", &["Return"]).await;
     window.sees("Saved as").await;
     assert!(desktop.read("Pages that lack a description or alt text.csv").contains("Cleaning your panels"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn typing_over_a_link_says_that_it_goes_and_undo_brings_it_back() {
+    let desktop = Desktop::start().await;
+    let window = practise(&desktop).await;
+    choose(&window, BACK, "Rename a product").await;
+    let pencil = "//dd[contains(., 'a few cents')]//button[starts-with(@aria-label, 'Correct Content')]";
+    window.find(pencil).await.send_keys(&Key::Enter.to_string()).await.unwrap();
+    window.fill("Content", "X").await;
+    window.sees("This removes 1 link.").await;
+    window.check_screen("correct-loses-link").await;
+    desktop.press(&["ctrl+z"]);
+    window.sees_no("This removes").await;
 }

@@ -152,6 +152,8 @@ async fn a_starter_is_filled_in_a_citation_opens_and_a_card_leads_to_its_source(
 
     window.ask("Give me today's briefing.").await;
     window.sees("What does dispatch call you?").await;
+    // The name that is offered comes with the briefing.
+    window.sees("saved for work with no signal").await;
     assert_eq!(window.value("What does dispatch call you?").await, "North crew 2");
     window.check_screen("briefing").await;
     window.click("Not now").await;

@@ -75,6 +75,8 @@ async fn the_briefing_and_an_order_completed_with_no_signal() {
     say(&window, "Mark WO-002 complete").await;
     window.sees("Your message is kept here.").await;
     choose(&window, BACK, "Complete").await;
+    window.sees("This change will wait in the outbox. The review uses a saved copy").await;
+    window.check_screen("review-no-signal").await;
     choose(&window, BACK, "Send 1 change").await;
     window.sees("1 change waits to be sent").await;
     window.sees_no("127.0.0.1").await;

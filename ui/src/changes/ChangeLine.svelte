@@ -13,6 +13,7 @@
   import { factsOf, marksOf, nameOf, type Recorded, timeOf } from "./describe";
   import Edits from "./Edits.svelte";
   import Line from "./Line.svelte";
+  import NoSignal from "./NoSignal.svelte";
   import Origin from "./Origin.svelte";
   import Outcome from "./Outcome.svelte";
   import Sent from "./Sent.svelte";
@@ -76,6 +77,7 @@
     <!-- Away from where "Review again" was, so that no second click lands on it. -->
     <div class="actions">
       <div class="grow quiet">
+        <NoSignal writes={[write]} />
         <Assurances changes={[change]} />
         {#if change.record?.note}
           <p>{change.record.note}</p>

@@ -11,10 +11,11 @@
   import { asTyped, withLineEndsOf } from "../forms/lineEnds";
   import { m } from "../messages";
   import Modal from "../parts/Modal.svelte";
+  import Note from "../parts/Note.svelte";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import { Task } from "../parts/task.svelte";
   import { firstAddition } from "./diff";
-  import { firstNewWords, htmlOf, paragraphsOf, retyped, wordsOf } from "./paragraphs";
+  import { firstNewWords, htmlOf, linksIn, paragraphsOf, retyped, wordsOf } from "./paragraphs";
 
   const { change, field, onclose }: { change: ChangeId; field: Correctable; onclose: () => void } = $props();
   const id = $props.id();
@@ -27,6 +28,8 @@
   let paragraphs = $state.raw(drawn);
   let asWords = $state(offered.length > 0 && htmlOf(drawn) === proposed);
   let typed = $state(asTyped(proposed));
+  const links = linksIn(drawn);
+  const lostLinks = $derived(links - linksIn(paragraphs));
   let wholeBox = $state<HTMLElement>();
   const saving = new Task();
 
@@ -39,8 +42,11 @@
     });
   }
 
+  /** Words that are put back as they were, as by Ctrl+Z, get their links back too. */
   function retype(place: number, { value, selectionEnd }: HTMLTextAreaElement) {
-    paragraphs = paragraphs.map((it, at) => (at === place ? retyped(it, value, selectionEnd) : it));
+    const [first, last] = [drawn[place], paragraphs[place]];
+    if (!first || !last) return;
+    paragraphs = paragraphs.with(place, value === wordsOf(first) ? first : retyped(last, value, selectionEnd));
   }
 
   async function showHtml() {
@@ -87,6 +93,9 @@
       {/if}
       <p class="quiet" {id}>{asWords ? m.change.wordsHint : ""} {m.change.correctHint}</p>
     </div>
+    {#if asWords && lostLinks > 0}
+      <Note tone="waiting"><p>{m.change.lostLinks(lostLinks)}</p></Note>
+    {/if}
     {#if saving.problem}
       <ProblemNote problem={saving.problem} />
     {/if}

@@ -4,12 +4,14 @@ import type { Piece } from "../protocol.gen";
 
 /** A letter as it is `shown`, and as the HTML spells it. A tag shows nothing, and a deleted letter has neither. */
 type Unit = { shown: string; source: string; isNew?: boolean };
-export type Paragraph = { units: Unit[]; isChanged: boolean };
+type Paragraph = { units: Unit[]; isChanged: boolean };
 
 const INLINE = /^<\/?(?:a|abbr|b|br|code|del|em|font|i|ins|mark|s|small|span|strong|sub|sup|u|wbr)[\s/>]/i;
 const BREAK = /^<br[\s/>]/i;
 const LETTER = /&#?\w+;|\r\n|./gsu;
 const SPELLINGS: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "<br>" };
+
+const spelt = (shown: string): Unit => ({ shown, source: SPELLINGS[shown] ?? shown });
 
 function unitsOf(source: string): Unit[] {
   if (/^[\r\n]/.test(source)) return [{ shown: " ", source }];
@@ -59,12 +61,18 @@ export function retyped(paragraph: Paragraph, words: string, caret: number): Par
   while (head + tail < most && letters.at(-1 - tail)?.shown === typed.at(-1 - tail)) tail++;
 
   const gone = new Set(letters.slice(head, letters.length - tail));
-  const units = paragraph.units.map((unit) => (gone.has(unit) ? { shown: "", source: "" } : unit));
+  // A bare `<` or `&` is text only because of what follows it, so one in the retyped word is spelt out.
+  const wordStart = letters.findLastIndex(({ shown }, at) => at < head && /\s/.test(shown)) + 1;
+  const bare = new Set(letters.slice(wordStart, head).filter(({ source }) => source === "<" || source === "&"));
+  const units = paragraph.units.map((unit) => {
+    if (gone.has(unit)) return { shown: "", source: "" };
+    return bare.has(unit) ? spelt(unit.shown) : unit;
+  });
   // New letters take the place of deleted ones, so that retyped words keep their link.
-  const after = units.findIndex((unit) => unit === letters[head - 1]) + 1;
+  const after = paragraph.units.findIndex((unit) => unit === letters[head - 1]) + 1;
   const gap = units.findIndex(({ shown, source }, at) => at >= after && (shown !== "" || source === ""));
   const place = units[gap]?.source === "" ? gap : after;
-  const added = typed.slice(head, typed.length - tail).map((shown) => ({ shown, source: SPELLINGS[shown] ?? shown }));
+  const added = typed.slice(head, typed.length - tail).map(spelt);
   return { ...paragraph, units: [...units.slice(0, place), ...added, ...units.slice(place)] };
 }
 
@@ -79,3 +87,5 @@ export function htmlOf(paragraphs: Paragraph[]): string {
   }
   return sources.join("");
 }
+
+export const linksIn = (paragraphs: Paragraph[]) => htmlOf(paragraphs).match(/<a\s/gi)?.length ?? 0;

@@ -18,7 +18,8 @@
   import ReadingChips from "./ReadingChips.svelte";
   import Toolbar from "./Toolbar.svelte";
 
-  const { onsend, onraise }: { onsend: () => void; onraise: () => void } = $props();
+  type Props = { sending?: boolean; onsend: () => void; onraise: () => void };
+  const { sending = false, onsend, onraise }: Props = $props();
   const workspace = useWorkspace();
   const { drafts } = workspace;
   const { readings } = drafts;
@@ -176,6 +177,7 @@
   <Toolbar
     {conversation}
     {fetching}
+    {sending}
     {canSend}
     {onsend}
     {onraise}

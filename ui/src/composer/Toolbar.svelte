@@ -16,6 +16,8 @@
   type Props = {
     conversation: ConversationId | null;
     fetching: Fetching;
+    /** A message has left the box, and is not in the conversation yet. */
+    sending: boolean;
     canSend: boolean;
     onsend: () => void;
     /** The person wants to allow the tools that are held back. */
@@ -25,7 +27,7 @@
     /** The next thing to do is to type. */
     ondone: () => void;
   };
-  const { conversation, fetching, canSend, onsend, onraise, onpick, ondone }: Props = $props();
+  const { conversation, fetching, sending, canSend, onsend, onraise, onpick, ondone }: Props = $props();
   const workspace = useWorkspace();
   const { drafts } = workspace;
 
@@ -84,7 +86,9 @@
     <IconButton icon={Wrench} label={m.runTool.title} onclick={() => (runningTool = true)} />
   {/if}
   <div class="grow row">
-    {#if fetching.name !== null}
+    {#if sending}
+      <Busy text={m.composer.sending} />
+    {:else if fetching.name !== null}
       <Busy text={m.attachments.fetching(fetching.name)} />
       <button type="button" class="button plain small" onclick={() => fetching.stop()}>{m.common.cancel}</button>
     {:else if waiting && canSend}

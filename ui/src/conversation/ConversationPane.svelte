@@ -15,6 +15,7 @@
   import { useWorkspace } from "../shell/workspace.svelte";
   import { blanksOf } from "./blanks";
   import ConversationMenu from "./ConversationMenu.svelte";
+  import type { Conversation } from "./conversation.svelte";
   import GuideBar from "./GuideBar.svelte";
   import ProfileChip from "./ProfileChip.svelte";
   import Welcome from "./Welcome.svelte";
@@ -25,6 +26,9 @@
   const conversation = $derived(workspace.conversation);
 
   const sending = new Task();
+  let sentFrom = $state.raw<Conversation | null>(null);
+  /** A message with a photo can take seconds to be stored, and it has left the box by then. */
+  const isSending = $derived(sending.busy && sentFrom === conversation);
   let transcript = $state<{ follow: () => void }>();
   let composer = $state<Composer>();
   let choosingProfile = $state(false);
@@ -32,7 +36,10 @@
   function send(starter?: string) {
     transcript?.follow();
     composer?.focus();
-    sending.run(() => workspace.send(starter));
+    sending.run(() => {
+      sentFrom = conversation;
+      return workspace.send(starter);
+    });
   }
 
   // Not needed for the first frame, and wanted soon after it.
@@ -73,7 +80,9 @@
   {@render children()}
 </PaneHeader>
 
-{#if !conversation}
+{#if !conversation && isSending}
+  <div class="waiting"><Busy text={m.composer.sending} /></div>
+{:else if !conversation}
   <Welcome onstart={start} />
 {:else if conversation.items}
   {#key conversation}
@@ -109,7 +118,12 @@
   {:else if workspace.agent}
     <AgentNote name={workspace.agent.name} />
   {/if}
-  <Composer bind:this={composer} onsend={() => send()} onraise={() => (choosingProfile = true)} />
+  <Composer
+    bind:this={composer}
+    sending={isSending && conversation !== null}
+    onsend={() => send()}
+    onraise={() => (choosingProfile = true)}
+  />
 </footer>
 
 <style>

@@ -4,6 +4,7 @@
   import { SvelteSet } from "svelte/reactivity";
   import { engine } from "../backend";
   import Assurances from "../changes/Assurances.svelte";
+  import NoSignal from "../changes/NoSignal.svelte";
   import { m } from "../messages";
   import ProblemNote from "../parts/ProblemNote.svelte";
   import TextField from "../parts/TextField.svelte";
@@ -32,6 +33,7 @@
   let declineButton = $state<HTMLElement>();
   let reason = $state("");
 
+  const meant = $derived(ticked.length > 0 ? ticked : waiting);
   const isOneTool = $derived(new Set(waiting.map(toolOf)).size === 1);
   const mayAllow = $derived(workspace.view.policy?.always_allow !== false);
   /** One ticked change for each tool that may be always allowed. */
@@ -106,7 +108,8 @@
   <footer class="actions">
     {@render refusal()}
     <div class="quiet notes">
-      <Assurances changes={(ticked.length > 0 ? ticked : waiting).map(({ change }) => change)} />
+      <NoSignal writes={meant} />
+      <Assurances changes={meant.map(({ change }) => change)} />
       {#each allowable as [tool, { title, service }] (tool)}
         <TickLine
           label={isOneTool ? m.review.alwaysAllow : m.review.alwaysAllowNamed(title, service)}

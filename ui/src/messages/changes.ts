@@ -1,6 +1,6 @@
 import { number } from "../format";
 import type { Assurance, ExportFormat } from "../protocol.gen";
-import { changes as counted, lists, plural } from "./grammar";
+import { count, changes as counted, lists, plural } from "./grammar";
 
 const quoted = (names: string[]) => lists().format(names.map((name) => `“${name}”`));
 const assured: Record<Assurance, string> = {
@@ -52,6 +52,8 @@ export const changes = {
     correctOf: (field: string, name: string) => `Correct ${field} of ${name}`,
     correctHint: "The review shows your text before anything is sent.",
     wordsHint: "Links and formatting stay on their words.",
+    lostLinks: (n: number) =>
+      `This removes ${count(n, "link", "links")}. To keep a link, undo your typing and edit around its words.`,
     paragraph: (field: string, n: number) => `${field}, paragraph ${n}`,
     asHtml: "Edit all of it as HTML",
     useText: "Use this text",

@@ -148,6 +148,7 @@ export const conversation = {
     waiting: "Reply, or ask for something different",
     cancelsReview: "Sending a message cancels what waits above.",
     send: "Send",
+    sending: "Sending your message…",
     stop: "Stop",
     model: (name: string) => `Model: ${name}`,
     noModel: "No model",

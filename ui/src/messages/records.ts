@@ -77,6 +77,9 @@ export const records = {
     waiting: (n: number) => `${changes(n)} ${plural(n, "waits", "wait")} to be sent`,
     waitingShort: (n: number) => `${number(n)} waiting`,
     waitingNamed: (n: number) => `${number(n)} waiting to be sent`,
+    willWait: (n: number, of: number) =>
+      `No signal. ${n < of ? changes(n) : plural(n, "This change", "These changes")} will wait in the outbox.`,
+    restsOnCopy: "The review uses a saved copy, which is checked first.",
     unanswered: "The model gave no answer here.",
     kept: "Your message is kept here.",
     offer: "Your saved records can be read and changed without a model.",
