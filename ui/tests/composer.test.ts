@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import Composer from "../src/composer/Composer.svelte";
 import type { Turn } from "../src/protocol.gen";
 import InWorkspace from "./InWorkspace.svelte";
-import { backend, click, connection, later, newWorkspace, settle, workspaceWith } from "./support";
+import { backend, click, connection, later, newWorkspace, problem, settle, workspaceWith } from "./support";
 
 async function typed(text: string, turn: Turn = { type: "idle" }) {
   const received = backend({ draft: () => "", open_conversation: () => ({ items: [] }) });
@@ -14,7 +14,7 @@ async function typed(text: string, turn: Turn = { type: "idle" }) {
   render(InWorkspace, { workspace, Inner: Composer, inner: { onsend, onraise: vi.fn() } });
   const box = screen.getByRole("textbox", { name: "Message" });
   await fireEvent.input(box, { target: { value: text } });
-  return { box, onsend, received };
+  return { box, onsend, received, workspace };
 }
 
 test.each([
@@ -41,6 +41,45 @@ test("while a turn runs, Enter neither sends nor stops, and the button stops", a
   await fireEvent.click(screen.getByRole("button", { name: "Stop" }));
   expect(onsend).not.toHaveBeenCalled();
   expect(received.filter(({ name }) => name === "stop")).toEqual([{ name: "stop", input: { conversation: 1 } }]);
+});
+
+async function enteredWhileReading() {
+  const { box, onsend, workspace } = await typed("Close WO-001");
+  const tell = (file, name, state) => {
+    workspace.apply({ type: "file", file, name, state });
+    return settle();
+  };
+  await tell(1, "photo.jpg", { type: "reading", fraction: null });
+  await fireEvent.keyDown(box, { key: "Enter" });
+  return { box, onsend, tell };
+}
+
+const read = { type: "read", attachment: { name: "photo.jpg", body: { type: "text", text: "" } } };
+
+test("an Enter while a file is being read sends once it has been", async () => {
+  const { onsend, tell } = await enteredWhileReading();
+  screen.getByText("Sends once the files are read…");
+  expect(onsend).not.toHaveBeenCalled();
+  await tell(1, "photo.jpg", read);
+  expect(onsend).toHaveBeenCalledOnce();
+});
+
+test("typing on calls that Enter off", async () => {
+  const { box, onsend, tell } = await enteredWhileReading();
+  await fireEvent.input(box, { target: { value: "Close WO-001 and" } });
+  await tell(1, "photo.jpg", read);
+  expect(onsend).not.toHaveBeenCalled();
+});
+
+test("a refused file calls that Enter off, and its reason stays until that file is tried again", async () => {
+  const { onsend, tell } = await enteredWhileReading();
+  await tell(1, "photo.jpg", { type: "refused", problem });
+  await tell(2, "parts.csv", { type: "reading", fraction: null });
+  await tell(2, "parts.csv", read);
+  expect(onsend).not.toHaveBeenCalled();
+  expect(screen.getByRole("alert").textContent).toContain(problem.message);
+  await tell(3, "photo.jpg", { type: "reading", fraction: null });
+  expect(screen.queryByRole("alert")).toBeNull();
 });
 
 async function slashed(text: string) {

@@ -34,6 +34,7 @@ async fn at_twice_the_size_everything_is_in_reach() {
     choose(&window, BACK, "Fix one sentence").await;
     window.sees("Nothing has been sent").await;
     holds(&window, "review").await;
+    assert!(window.has_in_sight("Send 1 change").await);
     choose(&window, BACK, "Send 1 change").await;
     window.sees("the German page needs the same correction").await;
 

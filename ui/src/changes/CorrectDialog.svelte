@@ -62,7 +62,10 @@
     if (range) box.setSelectionRange(inBox(range[0]), inBox(range[1]));
   }
 
-  const rowsFor = (text: string) => Math.min(2 + Math.floor(text.length / 55), 16);
+  function rowsFor(text: string): number {
+    const rows = text.split("\n").reduce((sum, line) => sum + 1 + Math.floor(line.length / 55), 1);
+    return Math.min(rows, 16);
+  }
 </script>
 
 <Modal title={m.change.correct(label)} {onclose}>

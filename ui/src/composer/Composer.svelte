@@ -29,6 +29,8 @@
   const text = $derived(drafts.text(conversation));
   const attachments = $derived(drafts.attachments(conversation));
   const reading = $derived(readings.at(conversation));
+  const isReading = $derived(reading.length > 0);
+  const refusals = $derived(readings.problems(conversation));
   const running = $derived(isRunning(workspace.turn));
   const waiting = $derived(workspace.turn.type === "waiting");
   const { connections } = $derived(workspace.view);
@@ -38,8 +40,24 @@
 
   const fetching = new Fetching();
   const canSend = $derived(
-    !running && fetching.name === null && reading.length === 0 && (text.trim() !== "" || attachments.length > 0),
+    !running && fetching.name === null && (text.trim() !== "" || attachments.length > 0 || isReading),
   );
+
+  /** Send was pressed while files were being read. It is called off if the message turns out otherwise than it was. */
+  let isHeld = $state(false);
+  const refused = $derived(refusals.length);
+  $effect(() => {
+    void [conversation, text, refused];
+    isHeld = false;
+  });
+  $effect(() => {
+    if (isHeld && !isReading) untrack(send);
+  });
+
+  function send() {
+    isHeld = isReading;
+    if (canSend && !isHeld) onsend();
+  }
 
   const listId = $props.id();
   /** The text at which the person closed the list of prompts. */
@@ -58,7 +76,6 @@
   });
 
   // After a drop or the picker, the next thing to do is to type.
-  const isReading = $derived(reading.length > 0);
   $effect(() => {
     if (isReading) focus();
   });
@@ -77,7 +94,7 @@
     if (isPlainEnter(event)) {
       if (prompt) pick(prompt);
       // An Enter that is still held from picking a prompt must not send it unread.
-      else if (canSend && !event.repeat) onsend();
+      else if (canSend && !event.repeat) send();
     } else if (prompt && event.key === "ArrowDown") moves++;
     else if (prompt && event.key === "ArrowUp") moves--;
     else if (prompt && event.key === "Escape") closedAt = text;
@@ -128,9 +145,9 @@
 {#if fetching.problem}
   <ProblemNote problem={fetching.problem} ondismiss={() => fetching.stop()} />
 {/if}
-{#if readings.problems(conversation).length > 0}
+{#if refused > 0}
   <div class="refusals stack">
-    {#each readings.problems(conversation) as problem (problem)}
+    {#each refusals as problem (problem)}
       <ProblemNote {problem} ondismiss={() => readings.dismiss(problem)} />
     {/each}
   </div>
@@ -153,6 +170,7 @@
   <ReadingChips
     readings={reading}
     onstop={(file) => {
+      isHeld = false;
       readings.stop(file);
       focus();
     }}
@@ -179,7 +197,8 @@
     {fetching}
     {sending}
     {canSend}
-    {onsend}
+    {isHeld}
+    onsend={send}
     {onraise}
     onpick={() => takeFiles(() => shell("pick_attachments"))}
     ondone={focus}
@@ -226,6 +245,13 @@
   textarea {
     padding: 12px 14px 10px;
     white-space: pre-wrap;
+  }
+
+  @media (height < 480px) {
+    .text::after,
+    textarea {
+      padding-block: 6px 2px;
+    }
   }
 
   textarea {

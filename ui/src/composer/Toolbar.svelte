@@ -18,6 +18,8 @@
     fetching: Fetching;
     /** A message has left the box, and is not in the conversation yet. */
     sending: boolean;
+    /** The message goes once its files have been read. */
+    isHeld: boolean;
     canSend: boolean;
     onsend: () => void;
     /** The person wants to allow the tools that are held back. */
@@ -27,7 +29,7 @@
     /** The next thing to do is to type. */
     ondone: () => void;
   };
-  const { conversation, fetching, sending, canSend, onsend, onraise, onpick, ondone }: Props = $props();
+  const { conversation, fetching, sending, isHeld, canSend, onsend, onraise, onpick, ondone }: Props = $props();
   const workspace = useWorkspace();
   const { drafts } = workspace;
 
@@ -88,6 +90,8 @@
   <div class="grow row">
     {#if sending}
       <Busy text={m.composer.sending} />
+    {:else if isHeld}
+      <Busy text={m.files.sendsWhenRead} />
     {:else if fetching.name !== null}
       <Busy text={m.attachments.fetching(fetching.name)} />
       <button type="button" class="button plain small" onclick={() => fetching.stop()}>{m.common.cancel}</button>
@@ -142,6 +146,12 @@
     align-items: center;
     gap: 4px;
     padding: 0 12px 11px 4px;
+  }
+
+  @media (height < 480px) {
+    .tools {
+      padding-bottom: 4px;
+    }
   }
 
   .tools .plain {

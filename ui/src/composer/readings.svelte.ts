@@ -11,7 +11,7 @@ export class Readings {
   /** A report of progress may come after the end. */
   readonly #ended = new Set<FileId>();
   readonly #attach: (place: Place, attachment: Attachment) => void;
-  #refusals = $state.raw<{ place: Place; problem: Problem }[]>([]);
+  #refusals = $state.raw<{ place: Place; name?: string; problem: Problem }[]>([]);
   /** Whether files are held over the window. */
   dragging = $state(false);
   /** For a screen reader. */
@@ -34,10 +34,11 @@ export class Readings {
     if (this.#ended.has(file)) return false;
     const known = this.#underWay.get(file);
     const place = known ? known.place : shown;
-    if (this.at(place).length === 0) this.dismissAll(place);
+    // A file of the same name is another try.
+    if (!known) this.#refusals = this.#refusals.filter((it) => it.place !== place || it.name !== name);
     if (state.type === "reading") this.#underWay.set(file, { file, name, place, fraction: state.fraction });
     else this.#end(file);
-    if (state.type === "refused") this.refuse(place, state.problem);
+    if (state.type === "refused") this.refuse(place, state.problem, name);
     if (state.type === "read") {
       this.#attach(place, state.attachment);
       this.lastAttached = name;
@@ -45,8 +46,8 @@ export class Readings {
     return !known;
   }
 
-  refuse(place: Place, problem: Problem) {
-    this.#refusals = [...this.#refusals, { place, problem }];
+  refuse(place: Place, problem: Problem, name?: string) {
+    this.#refusals = [...this.#refusals, { place, name, problem }];
   }
 
   dismiss(problem: Problem) {

@@ -10,7 +10,7 @@
   const workspace = useWorkspace();
 </script>
 
-<div class="guide">
+<div class={["guide", { yields: workspace.turn.type === "waiting" }]}>
   <p class="row quiet"><ScrollText />{m.conversation.scripted}</p>
   {#if workspace.conversation && workspace.view.starters.length > 0 && !isRunning(workspace.turn)}
     <Menu label={m.conversation.starters} class="button small">
@@ -50,6 +50,11 @@
     .guide {
       padding-block: 0;
       padding-inline-end: 0;
+    }
+
+    /* A review needs the room. */
+    .yields {
+      display: none;
     }
   }
 </style>

@@ -9,6 +9,7 @@ export const attachments = {
     kinds: "Photos, PDF, Word, Excel, CSV and text",
     reading: (name: string) => `Reading ${name}…`,
     stop: (name: string) => `Stop reading ${name}`,
+    sendsWhenRead: "Sends once the files are read…",
     attached: (name: string) => `${name} is attached.`,
     characters: (n: number) => (n === 1 ? "1 character" : `${number(n)} characters`),
     asText: "The model gets this text, and not the file. It reads a long one in parts.",

@@ -15,6 +15,7 @@
   const pinned = $derived(on("pinned"));
   const archived = $derived(on("archived"));
   let archiveOpen = $state(false);
+  let scrolled = $state(false);
   const lines = $derived([
     ...(pinned.length > 0 ? ["pinned" as const, ...pinned] : []),
     ...byDay(on("recent"), now()),
@@ -22,11 +23,15 @@
   ]);
 </script>
 
-<section aria-label={m.sidebar.conversations}>
+<section class={{ scrolled }} aria-label={m.sidebar.conversations}>
   {#if workspace.isListed && lines.length === 0}
     <p class="quiet">{m.sidebar.none}</p>
   {/if}
-  <Virtualizer data={lines} getKey={(line) => (typeof line === "string" ? line : line.id)}>
+  <Virtualizer
+    data={lines}
+    getKey={(line) => (typeof line === "string" ? line : line.id)}
+    onscroll={(offset) => (scrolled = offset > 0)}
+  >
     {#snippet children(line)}
       {#if line === "archived"}
         <div class="archive">
@@ -75,13 +80,20 @@
   section {
     flex: 1;
     min-height: 0;
+    margin-top: 4px;
     padding: 0 9px;
+    border-block: 1px solid transparent;
     overflow-y: auto;
+  }
+
+  /* With its heading out of sight, the list would run into the entries around it. */
+  .scrolled {
+    border-color: var(--line);
   }
 
   h2,
   p {
-    padding: 17px 11px 6px;
+    padding: 12px 11px 6px;
   }
 
   .archive {
