@@ -94,7 +94,7 @@ test("a change moves from the outbox to the person and on, with its conversation
 
   workspace.apply({ type: "change", change: at("proposed") });
   await settle();
-  under("Needs you").getByText(/from a deleted conversation/);
+  under("Needs you").getByText(/from a conversation that is no longer here/);
   await fireEvent.click(screen.getByRole("button", { name: "Send 1 change" }), { detail: 2 });
   expect(inputs("approve_change")).toEqual([]);
   await click("Send 1 change");

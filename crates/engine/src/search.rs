@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use docket_documents::{Query, index_words, searchable_result, searchable_values, without_markdown};
 use docket_gate::record::record_name;
 use docket_protocol::*;
-use docket_store::{Kind, Searchable, Store, StoreError};
+use docket_store::{Kind, Log, Searchable, Store, StoreError};
+use serde_json::json;
 
 use crate::{Engine, wording};
 
@@ -14,11 +15,11 @@ const MOST_HITS: [(Kind, usize); 5] =
     [(Kind::Title, 8), (Kind::Entry, 30), (Kind::Change, 10), (Kind::Record, 10), (Kind::Call, 10)];
 
 /// What can be found of a thing, with what makes the best snippet first.
-fn texts(thing: &Searchable) -> Vec<String> {
+fn texts(store: &Store, thing: &Searchable) -> Vec<String> {
     let mut texts = Vec::new();
     match thing {
         Searchable::Title(conversation) => texts.push(conversation.title.clone()),
-        Searchable::Entry(_, entry) => match &entry.body {
+        Searchable::Entry(conversation, entry) => match &entry.body {
             EntryBody::Message { text, attachments } => {
                 texts.push(text.clone());
                 for attachment in attachments {
@@ -35,7 +36,17 @@ fn texts(thing: &Searchable) -> Vec<String> {
                     texts.push(searchable_result(&ToolOutput { content, ..ToolOutput::default() }));
                 }
             }
-            EntryBody::Call { fate: Fate::Answered { output, .. }, .. } => texts.push(searchable_result(output)),
+            EntryBody::Call { call, fate: Fate::Answered { output, .. } } => {
+                let step = step_of(store, *conversation, entry.id, call);
+                match step
+                    .as_ref()
+                    .and_then(|step| step.answers().flat_map(|(_, it)| &it.calls).find(|it| it.id == *call))
+                {
+                    // What Docket's own tools answer is written for the model.
+                    Some(call) if call.target.is_none() => texts.extend(table_in(output)),
+                    _ => texts.push(searchable_result(output)),
+                }
+            }
             EntryBody::Call { .. } | EntryBody::Notice { .. } => {}
         },
         Searchable::Change(change) => {
@@ -55,13 +66,25 @@ fn texts(thing: &Searchable) -> Vec<String> {
     texts
 }
 
+/// The title and the cells, if a built-in tool made a table.
+fn table_in(output: &ToolOutput) -> Option<String> {
+    let table = output.structured.as_ref()?;
+    let structured = Some(json!({ "table": [table.get("title")?, table.get("rows")?] }));
+    Some(searchable_result(&ToolOutput { structured, ..ToolOutput::default() }))
+}
+
+/// From the answer that made `call` to `entry`.
+fn step_of(store: &Store, conversation: ConversationId, entry: EntryId, call: &str) -> Option<Log> {
+    let made_it = |it: &Entry| matches!(&it.body, EntryBody::Answer(answer) if answer.has_call(call));
+    store.log_back_to(conversation, Some(entry), made_it).ok()
+}
+
 /// Where a conversation shows it. A result is shown at the answer that asked for it.
 fn place_of(store: &Store, thing: &Searchable) -> Option<(ConversationId, EntryId)> {
     match thing {
         Searchable::Entry(conversation, entry) => {
             let EntryBody::Call { call, .. } = &entry.body else { return Some((*conversation, entry.id)) };
-            let made_it = |it: &Entry| matches!(&it.body, EntryBody::Answer(answer) if answer.has_call(call));
-            let step = store.log_back_to(*conversation, Some(entry.id), made_it).ok()?;
+            let step = step_of(store, *conversation, entry.id, call)?;
             Some((*conversation, step.entries().first()?.id))
         }
         Searchable::Change(change) => Some((change.conversation?, change.origin.sheet)),
@@ -71,7 +94,7 @@ fn place_of(store: &Store, thing: &Searchable) -> Option<(ConversationId, EntryI
 
 /// `records` are those that the Records screen lists.
 fn find(store: &Store, query: &Query, records: &[RecordSummary]) -> Result<Findings, StoreError> {
-    store.update_index(|thing| index_words(&texts(thing)))?;
+    store.update_index(|thing| index_words(&texts(store, thing)))?;
     let (mut found, mut more) = (Vec::new(), false);
     for (kind, most) in MOST_HITS.into_iter().filter(|_| !query.phrases.is_empty()) {
         let matching = store.matching(kind, &query.phrases, most + 1)?;
@@ -110,7 +133,7 @@ fn find(store: &Store, query: &Query, records: &[RecordSummary]) -> Result<Findi
                 (HitTarget::Record { record: saved.id }, listed.name.clone(), listed.as_of)
             }
         };
-        Some(Hit { target, title, snippet: query.snippet(&texts(thing)), at })
+        Some(Hit { target, title, snippet: query.snippet(&texts(store, thing)), at })
     };
     Ok(Findings { hits: found.iter().zip(places).filter_map(hit).collect(), more })
 }

@@ -189,7 +189,8 @@ impl<Data: Sample> ServerHandler for Handler<Data> {
 }
 
 fn describe<Data: Sample>(tool: &Tool<Data>) -> model::Tool {
-    let described = model::Tool::new(tool.name, tool.description, model::object(tool.schema()));
+    let mut described = model::Tool::new(tool.name, tool.description, model::object(tool.schema()));
+    described.title = tool.title.map(str::to_owned);
     if Data::ANNOTATED {
         described.with_annotations(ToolAnnotations::new().read_only(matches!(tool.run, Run::Read(_))))
     } else {

@@ -9,6 +9,7 @@ pub type Answer = Result<Value, String>;
 
 pub struct Tool<Data> {
     pub name: &'static str,
+    pub title: Option<&'static str>,
     pub description: &'static str,
     pub run: Run<Data>,
     properties: Map<String, Value>,
@@ -22,11 +23,16 @@ pub enum Run<Data> {
 
 impl<Data> Tool<Data> {
     pub fn read(name: &'static str, description: &'static str, run: fn(&Data, &Arguments) -> Answer) -> Self {
-        Self { name, description, run: Run::Read(run), properties: Map::new(), required: Vec::new() }
+        Self { name, title: None, description, run: Run::Read(run), properties: Map::new(), required: Vec::new() }
     }
 
     pub fn write(name: &'static str, description: &'static str, run: fn(&mut Data, &Arguments) -> Answer) -> Self {
-        Self { name, description, run: Run::Write(run), properties: Map::new(), required: Vec::new() }
+        Self { name, title: None, description, run: Run::Write(run), properties: Map::new(), required: Vec::new() }
+    }
+
+    /// For a tool whose name does not read as words.
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title: Some(title), ..self }
     }
 
     pub fn required(mut self, name: &'static str, schema: Value) -> Self {

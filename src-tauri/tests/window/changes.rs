@@ -215,7 +215,7 @@ async fn the_changes_screen_outlasts_a_conversation_undoes_and_exports_what_its_
     window.find("//nav//*[@aria-label='1 needs you']").await;
     window.click("Changes").await;
     window.find("//section[h2='Needs you']//li[contains(., 'Did not stick')]").await;
-    window.find("//section[h2='Today']//li[contains(., 'Warranty')][contains(., 'from a deleted conversation')]").await;
+    window.find("//section[h2='Today']//li[contains(., 'Warranty')][contains(., 'from a conversation that is no longer here')]").await;
     window.check_screen("changes").await;
     assert_eq!(status_of_order(&desktop).await, status);
 

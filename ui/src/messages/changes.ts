@@ -87,7 +87,7 @@ export const changes = {
     sheet: (n: number, names: string[], more: boolean) =>
       `${counted(n)}: ${more ? `${names.join(", ")} and more` : lists().format(names)}`,
     from: (conversation: string) => `from “${conversation}”`,
-    fromDeleted: "from a deleted conversation",
+    fromDeleted: "from a conversation that is no longer here",
     undoneAt: (when: string) => `undone ${when}`,
     at: (when: string, isToday: boolean) => (isToday ? `at ${when}` : `on ${when}`),
     earlier: "Show earlier changes",

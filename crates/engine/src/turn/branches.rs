@@ -78,7 +78,12 @@ impl BranchCommands for Engine {
         self.leave_branch(conversation).await?;
         let store = &self.0.store;
         let gave_the_title = first.parent.is_none() && store.conversation(conversation)?.title == title_from(before);
-        if gave_the_title && !text.trim().is_empty() {
+        // A change is listed under its conversation's title, whichever branch made it.
+        let has_changes = || -> Result<bool, Problem> {
+            let (log, _) = store.all_branches(conversation)?;
+            Ok(log.entries().iter().any(|it| matches!(it.body, EntryBody::Call { fate: Fate::Proposed { .. }, .. })))
+        };
+        if gave_the_title && !text.trim().is_empty() && !has_changes()? {
             store.rename(conversation, &title_from(&text))?;
         }
         store.fork(conversation, first, EntryBody::Message { text, attachments: attachments.clone() })?;

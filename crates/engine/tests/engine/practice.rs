@@ -81,3 +81,14 @@ async fn a_page_is_shown_as_a_picture_and_its_preview_address_without_the_secret
     let preview = app.engine.call_detail(chat.id, chat.calls()[2].id.clone()).await.unwrap();
     assert!(preview.raw_result.unwrap().contains("&secret=hidden-by-docket&"));
 }
+
+#[tokio::test]
+async fn a_search_finds_a_tables_cells_and_nothing_that_was_written_for_the_model() {
+    let (app, _practice) = practise().await;
+    let starter = docket_practice::scripts().iter().find(|it| it.title.contains("parts")).unwrap().title.clone();
+    let chat = play(&app, &starter).await;
+    let entry = chat.items.iter().find(|item| format!("{item:?}").contains("show_table")).unwrap().id;
+    let spot = Spot { conversation: chat.id, entry, on_other_branch: false };
+    assert!(app.found("aisle").await.iter().any(|hit| hit.target == HitTarget::Result { spot }));
+    assert_eq!(app.found("retype").await, []);
+}

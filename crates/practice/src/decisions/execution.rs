@@ -48,11 +48,11 @@ fn execute(decisions: &mut Decisions, arguments: &Arguments) -> Answer {
 
 fn repeated(decision: &Decision) -> Option<Value> {
     let message = format!("{} was already delivered at {}.", decision.id, decision.delivered_at.as_ref()?);
-    Some(denial("idempotency", message, "An operator can send it once more with force=true."))
+    Some(denial("idempotency", message, "For this service's administrator: force=true sends it once more."))
 }
 
 fn against_policy(Decision { id, confidence, risk_p5, .. }: &Decision) -> Option<Value> {
-    let hint = "An operator can carry it out anyway with override_safety=true.";
+    let hint = "For this service's administrator: override_safety=true makes an exception.";
     let confidence = confidence.unwrap_or_default();
     if confidence < MIN_CONFIDENCE {
         let message = format!("{id} has a confidence of {confidence}, and the policy asks for {MIN_CONFIDENCE}.");

@@ -15,7 +15,7 @@ const NAMED: usize = 8;
 const LEFT_ALONE: [(&str, &str); 6] = [
     ("cannot_be_saved", "Cannot be saved"),
     ("several_matches_ask_which", "Left alone, with several matches"),
-    ("left_in_tags_or_addresses", "Left alone in links and addresses"),
+    ("left_in_tags_or_addresses", "Left alone in tags and addresses"),
     ("left_with_other_capitals", "Left alone, with other capitals"),
     ("left_inside_longer_words", "Left alone inside longer words"),
     ("left_split_by_tags", "Left alone, with a tag in the middle"),

@@ -28,6 +28,7 @@ pub fn tools() -> Vec<Tool<Website>> {
             .required("site_name", site_schema()),
         Tool::read("get_component", "Returns the fields of a kind of component.", get).required("componentId", kind()),
         Tool::read("search_component_ds", "Finds a kind of component's datasources by name or text.", search)
+            .titled("Search component content")
             .required("componentId", kind())
             .required("term", text("A word or phrase.")),
         Tool::write(
@@ -42,6 +43,7 @@ pub fn tools() -> Vec<Tool<Website>> {
         .optional("fields", fields_schema())
         .optional("language", language_schema()),
         Tool::write("set_component_datasource", "Makes a component on a page show another datasource.", set_datasource)
+            .titled("Set component content")
             .required("pageId", page_schema())
             .required("componentId", text("The id (not the componentId) from get_components_on_page."))
             .required("datasourceId", text("The datasource's item id."))

@@ -28,6 +28,7 @@ pub fn tools() -> Vec<Tool<Website>> {
             "Lists the templates that a new item below this one may have.",
             insert_options,
         )
+        .titled("List allowed templates")
         .required("itemId", id())
         .optional("language", language_schema()),
         Tool::write(

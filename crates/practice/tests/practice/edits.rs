@@ -34,8 +34,7 @@ async fn the_rename_is_one_review_that_spares_addresses_and_is_undone_from_anoth
 
     let answer = desk.approve(&review).await.answer;
     assert_says(&answer, &format!("**{all} of {all} changes** were verified."));
-    for part in
-        ["Languages: de-DE, en, fr-FR.", "solterra, solterra-installers", "Left alone in links", "media library"]
+    for part in ["Languages: de-DE, en, fr-FR.", "solterra, solterra-installers", "Left alone in tags", "media library"]
     {
         assert_says(&answer, part);
     }

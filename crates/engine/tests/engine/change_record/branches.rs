@@ -53,6 +53,18 @@ async fn the_outbox_of_a_left_branch_goes_out_and_what_comes_back_can_be_decided
 }
 
 #[tokio::test]
+async fn a_conversation_with_a_change_on_any_branch_keeps_its_title() {
+    let (app, _orders) = start().await;
+    let mut chat = app.approved(&app.review([json!({"id": "1", "status": "done"})]).await).await;
+    for text in ["Quince", "Medlar"] {
+        app.model.push([says("Something else.")]);
+        chat = app.resent(chat.id, &chat.items[0], Some(text)).await;
+        let hits = app.found(text).await;
+        assert!(matches!(&hits[..], [hit] if hit.title != text), "{hits:?}");
+    }
+}
+
+#[tokio::test]
 async fn what_a_button_drew_up_is_never_drawn_up_again() {
     let (app, _orders) = start().await;
     let chat = app.edit(app.look_up("1").await, json!({"status": "done"})).await;
