@@ -38,7 +38,6 @@ export { default as FolderOpen } from "@lucide/svelte/icons/folder-open";
 export { default as GraduationCap } from "@lucide/svelte/icons/graduation-cap";
 export { default as History } from "@lucide/svelte/icons/history";
 export { default as House } from "@lucide/svelte/icons/house";
-export { default as ImageOff } from "@lucide/svelte/icons/image-off";
 export { default as ImportIcon } from "@lucide/svelte/icons/import";
 export { default as Info } from "@lucide/svelte/icons/info";
 export { default as KeyRound } from "@lucide/svelte/icons/key-round";

@@ -230,9 +230,9 @@ queued_at: Timestamp | null,
  */
 may_repeat: boolean,
 /**
- * The names of the photos that came with the request. They are not sent with it.
+ * The names of the files that came with the request. They are not sent with it.
  */
-photos: Array<string>, };
+not_uploaded: Array<string>, };
 
 export type ChoiceOption = { value: string, label: string, };
 

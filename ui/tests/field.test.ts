@@ -31,6 +31,6 @@ test.each([
   ["proposed", /“meter.png” will not be uploaded/],
   ["verified", /“meter.png” was not uploaded/],
 ] as const)("a change that is %s says what becomes of its photo", (state, words) => {
-  render(Outcome, { change: write(1, { state, photos: ["meter.png"] }).change });
+  render(Outcome, { change: write(1, { state, not_uploaded: ["meter.png"] }).change });
   expect(screen.getAllByText(words)).toHaveLength(1);
 });

@@ -164,7 +164,7 @@ export const write = (id: number, rest: Partial<ChangeView> = {}): Write => ({
     undoes: null,
     queued_at: null,
     may_repeat: false,
-    photos: [],
+    not_uploaded: [],
     ...rest,
   },
 });

@@ -26,7 +26,7 @@ pub fn change(call: &CallView, change: &ChangeView) -> String {
     if change.may_repeat {
         text += "  This may repeat a change whose outcome is unknown, one that waits in the outbox, or one from another branch.\n";
     }
-    text.extend(change.photos.iter().map(|name| format!("  The photo {} will not be uploaded.\n", visible(name))));
+    text.extend(change.not_uploaded.iter().map(|name| format!("  The file {} will not be uploaded.\n", visible(name))));
     text.extend(change.undoes.map(|id| format!("  It undoes change {id}.\n")));
     text.extend(change.record.iter().flat_map(|it| &it.note).map(|note| format!("  {}\n", visible(note))));
     text + match change.assurance {

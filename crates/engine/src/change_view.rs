@@ -82,7 +82,7 @@ pub fn call(change: &Change) -> CallView {
             undoes: origin.undoes.map(|undoes| undoes.change),
             queued_at: change.queued_at,
             may_repeat: origin.may_repeat,
-            photos: origin.photos.clone(),
+            not_uploaded: origin.not_uploaded.clone(),
         }),
         denial,
         progress: None,

@@ -70,6 +70,16 @@ impl Engine {
         let draft = draft.map_err(|why| refusal(Some(&editor.listed), &editor.arguments(which, values), &why))?;
         Ok(Step { request, drafts: vec![draft], remarks: Vec::new() })
     }
+
+    /// Renews the saved copy if its service answers soon. If not, the check before sending still guards the change.
+    pub(crate) async fn read_before_review(&self, record: RecordId) -> Result<(), Problem> {
+        const PATIENCE: std::time::Duration = std::time::Duration::from_secs(3);
+        let ((SavedRecord { reading, .. }, connection), caller) = (self.saved(record)?, self.background_caller());
+        if connection.state == ConnectionState::Connected {
+            let _ = timeout(PATIENCE, self.0.gate.fetch(&connection, &reading.read, &reading.key, &caller)).await;
+        }
+        Ok(())
+    }
 }
 
 impl RecordCommands for Engine {

@@ -102,6 +102,9 @@ impl<Data: Sample> Service<Data> {
         let Some(day) = &self.day else { return self.run(tool, &arguments) };
         let record = Data::record(tool.name, &arguments);
         let Run::Write(write) = tool.run else {
+            if tool.name == "list_work_orders" {
+                day.colleague().sees_jobs_listed();
+            }
             let is_on = day.is_on(ColleagueEdits);
             if record.is_some_and(|record| day.colleague().edits_before_read(record, is_on)) {
                 // If there is no such record, the read says so.

@@ -56,9 +56,9 @@ pub struct Origin {
     pub replacement: Option<Replacement>,
     /// An earlier change of unknown outcome may already have done this, or one in the outbox is going to.
     pub may_repeat: bool,
-    /// The names of the photos that came with the request. They are not sent with it.
+    /// The names of the files that came with the request. They are not sent with it.
     #[serde(default)]
-    pub photos: Vec<String>,
+    pub not_uploaded: Vec<String>,
 }
 
 /// An exact edit: Docket splices the text itself, and every other byte stays.

@@ -209,8 +209,8 @@ pub struct ChangeView {
     pub queued_at: Option<Timestamp>,
     /// An earlier change of unknown outcome may already have done this, or one in the outbox is going to.
     pub may_repeat: bool,
-    /// The names of the photos that came with the request. They are not sent with it.
-    pub photos: Vec<String>,
+    /// The names of the files that came with the request. They are not sent with it.
+    pub not_uploaded: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -86,6 +86,7 @@ async fn a_rename_waits_across_a_restart_and_spares_an_unticked_page_and_a_colle
     }
     let text = window.text().await;
     assert_eq!(text.matches("It does not publish it.").count(), 1);
+    assert!(text.contains("An approved page may become a draft, and stays one after an undo."));
     assert_eq!(text.matches("/Data/Battery teaser · English").count(), 1, "shared content appears once");
     assert!(!text.contains("<p>"), "unchanged tags are out of sight");
     window.check_screen("review").await;

@@ -36,9 +36,9 @@ async fn parts_a_procedure_a_close_with_a_photo_and_a_denial() {
     window.find("//button[@aria-label='Remove z.png']").await;
     desktop.press(&["shift"]);
     type_into(&window, BACK, "Message", &format!("Close WO-001, respliced, used two trays{}", Key::Enter)).await;
-    window.sees("The photo “z.png” will not be uploaded.").await;
+    window.sees("The file “z.png” will not be uploaded.").await;
     choose(&window, BACK, "Send 1 change").await;
-    for words in ["Verified", "The photo “z.png” was not uploaded.", "Stock is not adjusted.", "Done."] {
+    for words in ["Verified", "The file “z.png” was not uploaded.", "Stock is not adjusted.", "Done."] {
         window.sees(words).await;
     }
     let after = order(&desktop, "WO-001").await;

@@ -1,6 +1,6 @@
 <!-- Why a change is in its state, where the state's word does not say it all. -->
 <script lang="ts">
-  import { ImageOff } from "../icons";
+  import { Paperclip } from "../icons";
   import { m } from "../messages";
   import type { ChangeView } from "../protocol.gen";
   import { when } from "./dates";
@@ -22,12 +22,12 @@
 {#if text}
   <p class="quiet" dir="auto">{text}</p>
 {/if}
-{#if change.photos.length > 0 && change.state !== "declined" && change.state !== "cancelled"}
-  <p class="photos"><ImageOff />{m.card.photos(change.photos, isAhead)}</p>
+{#if change.not_uploaded.length > 0 && change.state !== "declined" && change.state !== "cancelled"}
+  <p class="files"><Paperclip />{m.card.notUploaded(change.not_uploaded, isAhead)}</p>
 {/if}
 
 <style>
-  .photos {
+  .files {
     --icon: 14px;
     display: flex;
     gap: 7px;
@@ -36,7 +36,7 @@
     font-weight: 500;
   }
 
-  .photos > :global(svg) {
+  .files > :global(svg) {
     margin-top: 2px;
   }
 </style>

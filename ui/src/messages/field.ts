@@ -20,8 +20,8 @@ export const field = {
     note: "Note",
     noteHint: "It is added to the end of the text, with the time. Nothing there is replaced.",
     reviewNote: "Review the note",
-    photos: (names: string[], isAhead: boolean) =>
-      `${plural(names.length, "The photo", "The photos")} ${lists().format(names.map((name) => `“${name}”`))} ` +
+    notUploaded: (names: string[], isAhead: boolean) =>
+      `${plural(names.length, "The file", "The files")} ${lists().format(names.map((name) => `“${name}”`))} ` +
       (isAhead
         ? `will not be uploaded. This change cannot carry ${plural(names.length, "it", "them")}.`
         : `${plural(names.length, "was", "were")} not uploaded.`),

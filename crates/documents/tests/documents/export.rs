@@ -21,7 +21,7 @@ fn change(old: Value, new: Value) -> (Change, Arguments) {
             undoes: Some(Undoes { change: ChangeId(3), wholly: true }),
             replacement: None,
             may_repeat: false,
-            photos: Vec::new(),
+            not_uploaded: Vec::new(),
         },
         write: Write {
             connection: "cms".into(),

@@ -181,11 +181,13 @@ impl Gathering<'_> {
 }
 
 impl Engine {
-    /// So that the next job is on top. One whose completion waits in the outbox counts as finished.
-    pub(super) fn put_finished_last(&self, jobs: &mut [Job], connection: &Connection) -> Result<(), Problem> {
+    /// Puts the next job on top, and drops the shortages that only finished jobs have. One whose completion waits in
+    /// the outbox counts as finished.
+    pub(super) fn set_finished_aside(&self, briefing: &mut Briefing, connection: &Connection) -> Result<(), Problem> {
         let Some((recipe, plan)) = briefing_recipe(connection).and_then(|it| Some((it, it.briefing.as_ref()?))) else {
             return Ok(());
         };
+        let Briefing { jobs, shortages, .. } = briefing;
         let (pending, mut finished) = (self.0.gate.pending()?, Vec::new());
         for job in &*jobs {
             let Some(SavedRecord { reading, .. }) = self.0.store.record(job.record)? else { continue };
@@ -194,6 +196,9 @@ impl Engine {
             }
         }
         jobs.sort_by_key(|job| (job.later, finished.contains(&job.record)));
+        let to_do = jobs.iter().filter(|job| !job.later && !finished.contains(&job.record));
+        let needed: HashSet<String> = to_do.flat_map(|job| &job.parts).map(|it| it.part.to_uppercase()).collect();
+        shortages.retain(|it| needed.contains(&it.part.to_uppercase()));
         Ok(())
     }
 

@@ -25,13 +25,14 @@ impl FieldCommands for Engine {
         action: String,
         note: String,
     ) -> Result<ConversationId, Problem> {
+        self.read_before_review(record).await?;
         self.draw_up(conversation, self.action_step(record, &action, &note)?).await
     }
 
     async fn today(&self) -> Result<Option<Today>, Problem> {
         let Some(KeptBriefing { connection, mut briefing, also }) = self.0.store.briefing()? else { return Ok(None) };
         let Some(connection) = self.service_of_records(&connection)? else { return Ok(None) };
-        self.put_finished_last(&mut briefing.jobs, &connection)?;
+        self.set_finished_aside(&mut briefing, &connection)?;
         let also = also.into_iter().map(|(label, output)| FurtherRead { label, result: show_output(&output) });
         Ok(Some(Today { briefing, also: also.collect() }))
     }

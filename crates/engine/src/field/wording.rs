@@ -42,7 +42,7 @@ pub const NO_KEY: &str = "A job in the list has no id.";
 pub const NOT_SAVED: &str = "It could not be saved.";
 
 pub fn action_gone(label: &str) -> Problem {
-    Problem::setup(format!("“{label}” no longer suits this record. Nothing was sent."), "Look at the record again.")
+    Problem::setup(format!("This record has changed, and “{label}” no longer applies."), "Nothing was sent.")
 }
 
 pub fn not_a_note(most: usize) -> Problem {

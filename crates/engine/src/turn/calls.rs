@@ -56,7 +56,7 @@ impl Run {
     /// Reads the writes' records together, and proposes the writes in their order.
     async fn propose(&self, work: &mut Work, log: &Log, sight: Option<Sight>) -> Result<(), Problem> {
         let (gate, caller) = (&self.engine.0.gate, &self.own_caller(None));
-        let photos = super::photos::at_hand(log);
+        let attached = super::attached::at_hand(log);
         let track =
             |(place, write): (Place, Write)| async move { (gate.track(&write, log, caller).await, place, write) };
         let mut tracked = futures::stream::iter(std::mem::take(&mut work.writes)).map(track).buffered(READS_AT_ONCE);
@@ -64,7 +64,9 @@ impl Run {
             if let Some(fate) = self.denied() {
                 return self.engine.record(&place, fate);
             }
-            let (origin, tracking) = (Origin { photos: photos.clone(), ..origin(place.entry, &place.call) }, tracking?);
+            let tracking = tracking?;
+            let not_uploaded = attached.not_uploaded(tracking.as_ref());
+            let origin = Origin { not_uploaded, ..origin(place.entry, &place.call) };
             if let Some(reason) = sight.as_ref().and_then(|sight| sight.objection(&write, tracking.as_ref())) {
                 self.engine.record(&place, Fate::Refused { reason })?;
                 continue;

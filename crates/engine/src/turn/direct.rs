@@ -86,9 +86,10 @@ impl Engine {
         };
         let mut calls: Vec<ToolCall> = drafts.iter().map(call).collect();
         self.give_unique_ids(conversation, &log, &mut calls)?;
-        let photos = if answer.direct { Vec::new() } else { super::photos::at_hand(&log) };
+        let attached = if answer.direct { Default::default() } else { super::attached::at_hand(&log) };
         let proposal = |(call, Draft { write, tracking, undoes, replacement }): (&ToolCall, Draft)| {
-            let origin = Origin { undoes, replacement, photos: photos.clone(), ..origin(sheet, call) };
+            let not_uploaded = attached.not_uploaded(tracking.as_ref());
+            let origin = Origin { undoes, replacement, not_uploaded, ..origin(sheet, call) };
             Proposal { origin, write, tracking, automatic: false }
         };
         let mut proposals: Vec<Proposal> = calls.iter().zip(drafts).map(proposal).collect();
@@ -137,6 +138,6 @@ pub(super) fn origin(sheet: EntryId, call: &ToolCall) -> Origin {
         undoes: None,
         replacement: None,
         may_repeat: false,
-        photos: Vec::new(),
+        not_uploaded: Vec::new(),
     }
 }

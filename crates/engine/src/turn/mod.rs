@@ -4,6 +4,7 @@
 //! review needs no task to wait for it and survives a restart.
 
 mod answer;
+mod attached;
 mod branches;
 mod brief;
 mod briefing;
@@ -15,7 +16,6 @@ mod direct;
 mod draft;
 mod mending;
 mod own_tools;
-mod photos;
 mod read_more;
 mod recovery;
 mod replace;

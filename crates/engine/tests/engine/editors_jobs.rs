@@ -80,6 +80,7 @@ async fn job_page_from_a_brief() {
 
     let second = app.approved(&first).await;
     assert_eq!(states(&second), [Verified, Proposed, Proposed, Proposed]);
+    assert!(second.changes().iter().all(|it| it.not_uploaded.is_empty()), "the brief is only the source");
     let hero = second.changes().remove(1).record.unwrap();
     assert!(hero.facts.contains(&Fact { label: "Component".into(), text: "Hero".into() }), "{hero:?}");
     let done = app.approved(&second).await;

@@ -83,18 +83,22 @@ async fn job_close_from_a_photo_and_note() {
     let (before, stock) = (order(&practice, "WO-001"), json!(practice.field())["parts"].take());
     let data = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
     let body = AttachmentBody::Picture(Picture { mime_type: "image/png".into(), data: data.into() });
-    let photos = vec![Attachment { name: "meter.png".into(), body }];
-    let id = app.engine.send(None, "Close WO-001: respliced, loss 0.?5 dB".into(), photos).await.unwrap();
+    let report = Attachment { name: "report.pdf".into(), body: AttachmentBody::Text { text: "Passed.".into() } };
+    let files = vec![Attachment { name: "meter.png".into(), body }, report];
+    let id = app.engine.send(None, "Close WO-001: respliced, loss 0.?5 dB".into(), files).await.unwrap();
     let question = app.rest(id).await;
     assert!(question.answer().contains("What is the figure?") && question.changes().is_empty(), "{question:#?}");
 
     let review = app.reply(id, "Close WO-001: respliced, loss 0.05 dB, used two trays").await;
     let [change] = &review.changes()[..] else { panic!("the status and the note are one change") };
-    assert_eq!((change.state, &change.photos[..]), (Proposed, &["meter.png".to_owned()][..]));
+    assert_eq!(
+        (change.state, &change.not_uploaded[..]),
+        (Proposed, &["meter.png", "report.pdf"].map(String::from)[..])
+    );
     assert_eq!(practice.writes().len(), 0);
 
     let receipt = app.approved(&review).await.changes().remove(0);
-    assert_eq!((receipt.state, &receipt.photos), (Verified, &change.photos));
+    assert_eq!((receipt.state, &receipt.not_uploaded), (Verified, &change.not_uploaded));
     assert!(note(&receipt).contains("Stock is not adjusted"), "{receipt:#?}");
     let description = format!("{}\n\nrespliced, loss 0.05 dB, used two trays", before.description);
     assert_eq!(
@@ -104,7 +108,44 @@ async fn job_close_from_a_photo_and_note() {
     assert_eq!(json!(practice.field())["parts"], stock);
 
     let next = app.reply(id, "Mark WO-002 as completed.").await;
-    assert!(next.changes()[1].photos.is_empty(), "the photo was for the earlier job");
+    assert!(next.changes()[1].not_uploaded.is_empty(), "the photo was for the earlier job");
+}
+
+#[tokio::test]
+async fn a_document_is_named_as_not_uploaded() {
+    let (app, _practice) = practise().await;
+    let file = Attachment { name: "report.pdf".into(), body: AttachmentBody::Text { text: "Passed.".into() } };
+    let id = app.engine.send(None, "Close WO-004: done, report attached".into(), vec![file]).await.unwrap();
+    assert_eq!(app.rest(id).await.changes()[0].not_uploaded, ["report.pdf"]);
+}
+
+#[tokio::test]
+async fn a_button_reads_its_record_before_the_review() {
+    let (app, practice) = practise().await;
+    app.ask(BRIEFING).await;
+    app.dispatch_sets("WO-001", json!({"status": "completed"})).await;
+    let record = app.card("WO-001").await.id;
+    let refusal = app.engine.act_on_record(None, record, "Start".into(), String::new()).await.unwrap_err();
+    assert!(refusal.message.contains("“Start” no longer applies"), "{refusal:?}");
+    assert_eq!(app.buttons("WO-001").await, ["Add note"]);
+
+    app.dispatch_sets("WO-003", json!({"status": "in_progress"})).await;
+    assert_eq!(states(&app.approved(&app.press("WO-003", "Complete", "").await).await), [Verified]);
+    assert_eq!(order(&practice, "WO-003").status, "completed");
+}
+
+#[tokio::test]
+async fn the_colleague_edits_after_the_review_of_a_button() {
+    let (app, practice) = practise().await;
+    app.engine.set_operator_name("North crew 2".into()).await.unwrap();
+    app.engine.refresh_today().await.unwrap();
+    practice.set_switch(PracticeSwitch::ColleagueEdits, true).await.unwrap();
+    // The colleague tells a briefing's reads from a person's by their pace.
+    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    let review = app.press("WO-001", "Complete", "").await;
+    app.approve(&review).await;
+    app.until_change(review.changes()[0].id, Stale).await;
+    assert_eq!(practice.writes().len(), 0);
 }
 
 #[tokio::test]

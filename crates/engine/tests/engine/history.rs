@@ -26,7 +26,7 @@ fn changes() -> Vec<Change> {
         undoes: None,
         replacement: None,
         may_repeat: false,
-        photos: vec![],
+        not_uploaded: vec![],
     };
     let (account, arguments, scrubbed, destructive, confirmations, allowable) = Default::default();
     let write =

@@ -12,6 +12,8 @@ const SEARCH_PACE: Duration = Duration::from_millis(300);
 const WRITE_PACE: Duration = Duration::from_secs(4);
 /// Docket tries its outbox more often than this.
 const OUTBOX_PACE: Duration = Duration::from_secs(45);
+/// A briefing reads its jobs sooner than this after it has listed them.
+const BRIEFING_PACE: Duration = Duration::from_secs(1);
 
 /// Follows the reads and writes even while its switch is off, which may be turned on as a review waits.
 #[derive(Default)]
@@ -23,11 +25,17 @@ pub struct Colleague {
     last_read: Option<(String, Instant)>,
     last_write: Option<(String, Instant)>,
     signal_returned: Option<Instant>,
+    jobs_listed: Option<Instant>,
 }
 
 impl Colleague {
     /// Whether to edit the record before this read of it is answered.
     pub fn edits_before_read(&mut self, record: String, is_on: bool) -> bool {
+        // No review rests on a briefing: a card's button reads its record again.
+        if self.jobs_listed.is_some_and(|at| at.elapsed() < BRIEFING_PACE) {
+            self.seen.remove(&record);
+            return false;
+        }
         match &self.last_write {
             Some((_, at)) if at.elapsed() > WRITE_PACE => self.start_afresh(),
             Some((written, _)) if *written == record => return false,
@@ -40,6 +48,10 @@ impl Colleague {
         self.has_edited = is_check && (edits || self.has_edited);
         self.last_read = (!edits).then(|| (record, Instant::now()));
         edits
+    }
+
+    pub fn sees_jobs_listed(&mut self) {
+        self.jobs_listed = Some(Instant::now());
     }
 
     pub fn sees_write(&mut self, record: String) {

@@ -44,7 +44,7 @@ fn proposal() -> docket_store::Proposal {
         undoes: None,
         replacement: None,
         may_repeat: false,
-        photos: Default::default(),
+        not_uploaded: Default::default(),
     };
     docket_store::Proposal { origin, write: write(), tracking: None, automatic: false }
 }

@@ -50,8 +50,10 @@ async fn job_morning_briefing() {
 async fn a_finished_job_makes_way_for_the_next_even_while_its_change_waits() {
     let (app, practice) = practise().await;
     app.ask(BRIEFING).await;
+    assert_eq!(app.briefing().await.shortages.len(), 1);
     app.approved(&app.press("WO-001", "Complete", "").await).await;
     assert_eq!(app.orders(true).await, ["WO-003", "WO-002", "WO-001", "WO-004", "WO-005"]);
+    assert_eq!(app.briefing().await.shortages, [], "no other job needs the part");
 
     practice.set_switch(PracticeSwitch::NoSignal, true).await.unwrap();
     app.queue("WO-003", "Complete", "").await;
