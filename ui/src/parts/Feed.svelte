@@ -166,7 +166,7 @@
 
   /* A card that waits keeps its title and buttons over the edges of the view. */
   .feed:has(:global([data-hold])) {
-    --covered: 50px 0 80px;
+    --covered: 50px 0 130px;
   }
 
   section {
