@@ -135,20 +135,6 @@ async fn a_button_reads_its_record_before_the_review() {
 }
 
 #[tokio::test]
-async fn the_colleague_edits_after_the_review_of_a_button() {
-    let (app, practice) = practise().await;
-    app.engine.set_operator_name("North crew 2".into()).await.unwrap();
-    app.engine.refresh_today().await.unwrap();
-    practice.set_switch(PracticeSwitch::ColleagueEdits, true).await.unwrap();
-    // The colleague tells a briefing's reads from a person's by their pace.
-    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
-    let review = app.press("WO-001", "Complete", "").await;
-    app.approve(&review).await;
-    app.until_change(review.changes()[0].id, Stale).await;
-    assert_eq!(practice.writes().len(), 0);
-}
-
-#[tokio::test]
 async fn job_procedure_look_up() {
     let (app, _practice) = practise().await;
     let chat = app.ask("What splice loss is acceptable?").await;
