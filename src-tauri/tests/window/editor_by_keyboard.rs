@@ -29,6 +29,9 @@ async fn a_rename_spares_an_unticked_row_and_is_undone() {
     assert_eq!(spared.len(), 1, "{spared:?}");
 
     choose(&window, BACK, "Undo all").await;
+    window.sees("Send 44 changes").await;
+    let starts_in_sight = "return document.querySelector('[data-hold]').getBoundingClientRect().top >= 0";
+    window.until("the undo's start", async || (window.script(starts_in_sight).await == true).then_some(())).await;
     choose(&window, BACK, "Send 44 changes").await;
     window.until("the earlier text", async || (texts(&desktop) == before).then_some(())).await;
 }

@@ -93,6 +93,8 @@
   }
 
   let held: Element | null = null;
+  /** Up to this height the held row needs no second look. An undo's rows come one by one, so it may fit only at first. */
+  let settledHeight = 0;
   /** What the person has just opened, until its content is there. */
   let unfolding: Element | null = null;
 
@@ -112,13 +114,15 @@
 
   /** Following stops short at a new row that is marked `data-hold`, rather than scroll its beginning out of sight. */
   function hold() {
-    const row = content.querySelector("[data-hold]");
-    if (row && row !== held && follower.following) {
-      const lead = row.getBoundingClientRect().top - view.getBoundingClientRect().top;
-      if (lead < 0) view.scrollTop += lead - view.clientHeight / 12;
+    const row = content.querySelector<HTMLElement>("[data-hold]");
+    if (row !== held) [held, settledHeight] = [row, 0];
+    if (!row || row.offsetHeight <= settledHeight) return;
+    const lead = row.getBoundingClientRect().top - view.getBoundingClientRect().top;
+    settledHeight = follower.following && lead >= 0 ? row.offsetHeight : Number.POSITIVE_INFINITY;
+    if (follower.following && lead < 0) {
+      view.scrollTop += lead - view.clientHeight / 12;
       follower.scrolled(view);
     }
-    held = row;
   }
 
   onMount(() => {
