@@ -1,5 +1,6 @@
 //! A workbook as one block of CSV for each sheet.
 
+mod numbers;
 mod old_formats;
 
 use std::collections::HashMap;
@@ -8,8 +9,9 @@ use std::io::Cursor;
 use calamine::{Data, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible};
 use calamine::{Xls, XlsError, XlsOptions, Xlsx, XlsxError};
 
+use self::numbers::number;
 use self::old_formats::Formats;
-use super::{Progress, Result, Unreadable, check_length, report};
+use super::{Progress, Result, Unreadable, check_length};
 
 const WIDEST_SHEET: usize = 16_384;
 /// `calamine` holds an `.xls` sheet as a full grid, at 32 bytes a cell. A file may span one cell for each of its bytes,
@@ -49,7 +51,6 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
         while let Some(cell) = cells.next_cell_with_formula()? {
             formulas
                 .extend(cell.formula.filter(|_| cell.value == DataRef::Empty).map(|it| (cell.pos, format!("={it}"))));
-            report(progress, done(0.0))?;
         }
         drop(cells);
 
@@ -63,7 +64,7 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
                 place,
                 formulas.remove(&place).unwrap_or_else(|| shown(&cell.get_value().clone().into(), format)),
             )?;
-            report(progress, done((f64::from(place.0) / rows).min(1.0)))?;
+            progress(done((f64::from(place.0) / rows).min(1.0)));
         }
     }
     page.finish()
@@ -148,35 +149,6 @@ fn shown(value: &Data, format: &str) -> String {
         Data::DateTime(moment) => date(moment),
         other => other.to_string(),
     }
-}
-
-/// Follows a format only where the bare number would mean something else: a percentage, or a code with leading zeros.
-fn number(value: f64, format: &str) -> String {
-    // Excel shows 15 digits, which hides what binary fractions leave over.
-    let rounded = |value: f64| format!("{value:.14e}").parse().unwrap_or(value);
-    let code = format.split(';').next().unwrap_or_default();
-    if is_percentage(code) {
-        format!("{}%", rounded(value * 100.0))
-    } else if value.fract() == 0.0 && code.bytes().all(|digit| digit == b'0') {
-        format!("{value:0width$}", width = code.len().min(30))
-    } else {
-        rounded(value).to_string()
-    }
-}
-
-/// A sign that is quoted, escaped or only padding does not scale the number.
-fn is_percentage(code: &str) -> bool {
-    let mut signs = code.chars();
-    while let Some(sign) = signs.next() {
-        match sign {
-            '%' => return true,
-            '"' => signs.find(|it| *it == '"'),
-            '[' => signs.find(|it| *it == ']'),
-            '\\' | '_' | '*' => signs.next(),
-            _ => None,
-        };
-    }
-    false
 }
 
 fn date(moment: &ExcelDateTime) -> String {

@@ -1,26 +1,37 @@
 //! A Word document as Markdown, read as if all its tracked changes were accepted.
 
-mod outline;
+mod equation;
+mod inline;
+mod line;
+mod links;
+mod numbering;
+mod styles;
+mod symbols;
 
 use std::collections::HashMap;
 use std::iter::repeat_n;
 
-use self::outline::Outline;
+use self::links::Links;
+use self::numbering::{LEVELS, Marker, Numbering};
+use self::styles::Styles;
 use super::archive::Archive;
 use super::xml::Element;
-use super::{Progress, Result, Unreadable, check_length, report};
+use super::{Progress, Result, Unreadable, check_length};
 
 /// Deleted or moved away; a second copy for older readers; and settings, whose `tab` is a tab stop.
 const UNSEEN: [&str; 4] = ["del", "moveFrom", "Fallback", "pPr"];
 const WIDEST_TABLE: usize = 63;
 
 struct Writer<'a> {
-    outline: Outline<'a>,
-    links: HashMap<String, String>,
+    styles: Styles<'a>,
+    numbering: Numbering<'a>,
+    links: Links,
     /// The kind and id of each note that the text points to.
     notes: Vec<(&'static str, &'a str)>,
     /// Of the paragraphs so far. A short file can repeat one long address in each.
     text_bytes: usize,
+    /// The end of the last item was deleted, so the next paragraph is more of it.
+    item_goes_on: bool,
     has_words: bool,
     has_pictures: bool,
 }
@@ -28,21 +39,34 @@ struct Writer<'a> {
 pub fn read(archive: &mut Archive, part: &str, progress: Progress) -> Result<String> {
     let document = archive.tree(part)?;
     let body = document.at(&["body"]).ok_or_else(|| Unreadable::damaged("It has no body."))?;
-    report(progress, 0.7)?;
+    progress(0.7);
     let (styles, numbering) = (archive.tree("word/styles.xml")?, archive.tree("word/numbering.xml")?);
     let (footnotes, endnotes) = (archive.tree("word/footnotes.xml")?, archive.tree("word/endnotes.xml")?);
-    let (outline, links) = (Outline::new(&styles, &numbering), archive.targets(part)?);
-    let mut writer = Writer { outline, links, notes: Vec::new(), text_bytes: 0, has_words: false, has_pictures: false };
-    let mut blocks = writer.blocks(body)?;
+    let mut writer = Writer {
+        styles: Styles::new(&styles),
+        numbering: Numbering::new(&numbering),
+        links: Links::new(archive.targets(part)?),
+        notes: Vec::new(),
+        text_bytes: 0,
+        item_goes_on: false,
+        has_words: false,
+        has_pictures: false,
+    };
+    let mut text = join(writer.blocks(body)?);
 
-    let notes =
-        HashMap::from([("footnote", footnotes.index("footnote", "id")), ("endnote", endnotes.index("endnote", "id"))]);
-    // A note's links are numbered apart from the document's.
-    writer.links.clear();
-    let mut text = join(blocks);
-    for (index, (kind, id)) in std::mem::take(&mut writer.notes).into_iter().enumerate() {
-        blocks = notes[kind].get(id).map(|note| writer.blocks(note)).transpose()?.unwrap_or_default();
-        text += &format!("\n\n[^{}]: {}", index + 1, join(blocks));
+    let (marks, mut notes) = (std::mem::take(&mut writer.notes), HashMap::new());
+    for (kind, part) in [("footnote", &footnotes), ("endnote", &endnotes)] {
+        // Each part numbers its links apart from the others.
+        writer.links = Links::new(archive.targets(&format!("word/{kind}s.xml"))?);
+        let mut unread = part.index(kind, "id");
+        for mark in marks.iter().filter(|mark| mark.0 == kind) {
+            if let Some(note) = unread.remove(mark.1) {
+                notes.insert(mark, join(writer.blocks(note)?));
+            }
+        }
+    }
+    for (index, mark) in marks.iter().enumerate() {
+        text += &format!("\n\n[^{}]: {}", index + 1, notes.get(mark).map_or("", String::as_str));
         check_length(text.len())?;
     }
     if writer.has_pictures && !writer.has_words { Err(Unreadable::Scanned) } else { Ok(text) }
@@ -87,70 +111,48 @@ impl<'a> Writer<'a> {
         Ok(blocks)
     }
 
+    fn count(&mut self, text: &str) -> Result<()> {
+        self.text_bytes += text.len();
+        check_length(self.text_bytes)
+    }
+
     fn paragraph(&mut self, paragraph: &'a Element) -> Result<Option<Block>> {
-        let words = self.words(paragraph, paragraph)?;
-        let words = words.trim();
-        self.text_bytes += words.len();
-        check_length(self.text_bytes)?;
+        let format = self.styles.format(paragraph);
+        let words = self.words(paragraph, format)?;
+        let (words, depth) = (words.trim(), format.depth.unwrap_or(0).min(LEVELS - 1));
+
+        // An empty item takes a number too, unless it is deleted, hidden or only the end of a section.
+        let is_end_deleted = ["del", "moveFrom"].iter().any(|it| paragraph.at(&["pPr", "rPr", it]).is_some());
+        let is_end_hidden = paragraph.flag(&["pPr", "rPr", "vanish"]).or(format.hidden) == Some(true);
+        let is_shown =
+            !words.is_empty() || !(is_end_deleted || is_end_hidden || paragraph.at(&["pPr", "sectPr"]).is_some());
+        let marker =
+            format.list.filter(|_| is_shown && !self.item_goes_on).and_then(|it| self.numbering.next(it, depth));
+        self.item_goes_on = is_end_deleted && (self.item_goes_on || marker.is_some());
         if words.is_empty() {
             return Ok(None);
         }
-        Ok(Some(match (self.outline.heading(paragraph), self.outline.item(paragraph)) {
-            (Some(level), _) => Block { text: format!("{} {words}", "#".repeat(level)), is_item: false },
-            (None, Some(marker)) => Block { text: format!("{marker} {words}"), is_item: true },
-            (None, None) => Block { text: words.to_owned(), is_item: false },
-        }))
-    }
 
-    fn words(&mut self, parent: &'a Element, paragraph: &'a Element) -> Result<String> {
-        let mut text = String::new();
-        for child in seen(parent) {
-            let is_on = |setting| self.outline.is_on(setting, child, paragraph);
-            match child.name.as_str() {
-                "t" => {
-                    self.has_words |= !child.text.trim().is_empty();
-                    text += &child.text;
-                }
-                "tab" => text.push('\t'),
-                "br" | "cr" => text.push('\n'),
-                "noBreakHyphen" => text.push('-'),
-                "r" if is_on("vanish") => {}
-                "r" if is_on("strike") || is_on("dstrike") => text += &format!("~~{}~~", self.words(child, paragraph)?),
-                "hyperlink" => {
-                    match (self.words(child, paragraph)?, child.attribute("id").and_then(|id| self.links.get(id))) {
-                        (words, Some(address)) if !words.is_empty() => text += &format!("[{words}]({address})"),
-                        (words, _) => text += &words,
-                    }
-                }
-                "footnoteReference" | "endnoteReference" => {
-                    let kind = if child.name.starts_with("foot") { "footnote" } else { "endnote" };
-                    self.notes.push((kind, child.attribute("id").unwrap_or_default()));
-                    text += &format!("[^{}]", self.notes.len());
-                }
-                "inline" | "anchor" if child.at(&["graphic", "graphicData", "pic"]).is_some() => {
-                    self.has_pictures = true;
-                    match child.at(&["docPr"]).and_then(|it| it.attribute("descr")).filter(|it| !it.is_empty()) {
-                        Some(description) => text += &format!("[Picture: {description}]"),
-                        None => text += "[Picture]",
-                    }
-                }
-                "txbxContent" => text += &format!("\n{}\n", join(self.blocks(child)?)),
-                _ => text += &self.words(child, paragraph)?,
-            }
-            check_length(text.len())?;
-        }
-        Ok(text)
+        let indent = "   ".repeat(depth);
+        let (text, is_item) = match (format.heading().map(|level| "#".repeat(level)), marker) {
+            (Some(signs), Some(Marker::Number(number))) => (format!("{signs} {number} {words}"), false),
+            (Some(signs), _) => (format!("{signs} {words}"), false),
+            (None, Some(Marker::Number(number))) => (format!("{indent}{number} {words}"), true),
+            (None, Some(Marker::Bullet)) => (format!("{indent}- {words}"), true),
+            (None, None) => (words.to_owned(), false),
+        };
+        self.count(&text)?;
+        Ok(Some(Block { text, is_item }))
     }
 
     fn table(&mut self, table: &'a Element) -> Result<String> {
-        let span = |it: &Element, path: &[&str]| it.value(path).and_then(|span| span.parse::<usize>().ok());
         let mut lines = Vec::new();
         for row in within(table, "tr").into_iter().filter(|row| row.at(&["trPr", "del"]).is_none()) {
-            let mut cells = vec![String::new(); span(row, &["trPr", "gridBefore"]).unwrap_or(0).min(WIDEST_TABLE)];
+            let mut cells = vec![String::new(); row.number(&["trPr", "gridBefore"]).unwrap_or(0).min(WIDEST_TABLE)];
             for cell in within(row, "tc") {
                 cells.push(join(self.blocks(cell)?).replace('|', "\\|").replace("\n\n", "\n").replace('\n', "<br>"));
                 // A merged cell keeps the cells after it under their headings.
-                let width = span(cell, &["tcPr", "gridSpan"]).unwrap_or(1);
+                let width = cell.number(&["tcPr", "gridSpan"]).unwrap_or(1);
                 let covered = width.saturating_sub(1).min(WIDEST_TABLE.saturating_sub(cells.len()));
                 cells.extend(repeat_n(String::new(), covered));
             }

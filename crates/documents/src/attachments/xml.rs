@@ -66,6 +66,15 @@ impl Element {
         self.at(path)?.attribute("val")
     }
 
+    pub fn number(&self, path: &[&str]) -> Option<usize> {
+        self.value(path)?.parse().ok()
+    }
+
+    /// A setting is on if it is there, unless it says otherwise.
+    pub fn flag(&self, path: &[&str]) -> Option<bool> {
+        self.at(path).map(|it| !matches!(it.attribute("val"), Some("0" | "false" | "off")))
+    }
+
     /// The children of this name, by one of their attributes.
     pub fn index<'a>(&'a self, name: &str, key: &str) -> std::collections::HashMap<&'a str, &'a Self> {
         let named = self.children.iter().filter(|child| child.name == name);

@@ -76,12 +76,14 @@ fn records(mut rest: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     })
 }
 
-/// Only its ASCII signs matter, so the code page does not.
+/// Before Excel 97 it is in a code page, of which only the ASCII signs are certain.
 fn code(data: &[u8], is_97: bool) -> String {
     let letters = data.get(if is_97 { 5 } else { 3 }..).unwrap_or_default();
-    let is_wide = is_97 && word(data, 4) & 1 == 1;
-    let letter = |unit: &[u8]| if unit[1..].iter().all(|high| *high == 0) { char::from(unit[0]) } else { '?' };
-    letters.chunks_exact(1 + usize::from(is_wide)).map(letter).collect()
+    if is_97 && word(data, 4) & 1 == 1 {
+        return encoding_rs::UTF_16LE.decode_without_bom_handling(letters).0.into_owned();
+    }
+    let letter = |&byte: &u8| if is_97 || byte.is_ascii() { char::from(byte) } else { char::REPLACEMENT_CHARACTER };
+    letters.iter().map(letter).collect()
 }
 
 /// Each record takes its bytes from `room`, which only sheets that share their records can use up.

@@ -1,3 +1,5 @@
+mod word_copy;
+
 use std::io::{Cursor, Write};
 
 use zip::ZipWriter;
@@ -144,6 +146,45 @@ fn excel_gives_every_sheet_with_dates_as_dates() {
         "## Sheet: Jobs\n\"Mill Lane, 4\",,2024-02-29,2024-02-29 18:00:00,09:00:00\n7%,01067,0.3,=SUM(A1:A2)\n\n\
          ## Sheet: Old (hidden)\nTRUE"
     );
+}
+
+#[test]
+fn excel_fills_a_codes_places_and_leaves_amounts_bare() {
+    for (format, value, shown) in [
+        (r"00000\-0000", "21340001", "02134-0001"),
+        (r"000\-00\-0000", "1234567", "001-23-4567"),
+        (r"0000\ 000000", "171234567", "0171 234567"),
+        (r#""WO-"000"#, "7", "WO-007"),
+        (r#""WO-"000"#, "12345", "WO-12345"),
+        (r#""A;0."00"#, "0", "A;0.00"),
+        ("000-000", "42", "000-042"),
+        (r"0#\ ##\ ##\ ##\ ##", "612345678", "06 12 34 56 78"),
+        ("[Blue][$-409]0000_);@", "42", "0042"),
+        ("0000", "-42", "-0042"),
+        ("0000;(0000)", "-42", "-42"),
+        (r"000\-00", "1.5", "1.5"),
+        ("#,##0", "1234", "1234"),
+        (r"#\ ##0", "1234", "1234"),
+        ("00.00", "5", "5"),
+        (r#""$"00"#, "5", "5"),
+        (r"00\ [$€-407]", "5", "5"),
+        (r#"0" kg""#, "5", "5"),
+        ("00E+00", "5", "5"),
+        (r"[&lt;=99999]00000;00000\-0000", "21340001", "21340001"),
+    ] {
+        let styles = format!(
+            r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode='{format}'/></numFmts>
+            <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#
+        );
+        let sheet = format!(r#"<worksheet><sheetData><row><c s="1"><v>{value}</v></c></row></sheetData></worksheet>"#);
+        let book = package(&[
+            ("xl/workbook.xml", r#"<workbook><sheets><sheet name="A" sheetId="1" r:id="a"/></sheets></workbook>"#),
+            ("xl/_rels/workbook.xml.rels", &relations(&[("a", "worksheet", "worksheets/a.xml")])),
+            ("xl/styles.xml", &styles),
+            ("xl/worksheets/a.xml", &sheet),
+        ]);
+        assert_eq!(text_of("Codes.xlsx", book), format!("## Sheet: A\n{shown}"), "{format}");
+    }
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn workbook(codes: &[&str], cells: &[Vec<u8>]) -> Vec<u8> {
     let begin = |kind: u16| record(0x0809, &words(&[0x0600, kind, 0, 0, 0, 0, 0, 0]));
     let (end, mut book) = (record(0x000a, &[]), begin(0x0005));
     for (number, code) in (164..).zip(codes) {
-        book.extend(record(0x041e, &[&words(&[number, code.len() as u16])[..], &[0], code.as_bytes()].concat()));
+        let units: Vec<u16> = code.encode_utf16().collect();
+        let letters =
+            if code.is_ascii() { [&[0], code.as_bytes()].concat() } else { [vec![1], words(&units)].concat() };
+        book.extend(record(0x041e, &[words(&[number, units.len() as u16]), letters].concat()));
     }
     for format in [0, 9].into_iter().chain((164..).take(codes.len())) {
         book.extend(record(0x00e0, &words(&[0, format, 0, 0, 0, 0, 0, 0, 0, 0])));
@@ -52,4 +55,11 @@ fn a_small_file_with_a_far_off_cell_is_read_only_while_its_grid_is_small() {
     let file = |column| workbook(&[], &[number(0, 0, 0, 1.0), number(65_535, column, 0, 2.0)]);
     assert_eq!(text_of("Corner.xls", file(2)), "## Sheet: Rates\n1\n,,2");
     assert_refused("Corner.xls", file(20), "cells too far apart");
+}
+
+#[test]
+fn a_code_keeps_its_zeros_and_literals_in_any_alphabet() {
+    let cells = [number(0, 0, 2, 21_340_001.0), number(0, 1, 3, 7.0), number(0, 2, 4, 7.0)];
+    let book = workbook(&[r"00000\-0000", r#""№ "000"#, r#"00" €""#], &cells);
+    assert_eq!(text_of("Codes.xls", book), "## Sheet: Rates\n02134-0001,№ 007,7");
 }
