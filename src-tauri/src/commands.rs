@@ -11,7 +11,7 @@ use docket_workspace::handover::EXTENSION;
 use docket_workspace::{edit, is_workspace};
 
 use crate::shell::Shell;
-use crate::{dialogs, handover, opener, practice, saving, updates, window, wording};
+use crate::{dialogs, handover, menu, opener, practice, saving, updates, window, wording};
 
 impl AppCommands for Shell {
     async fn app(&self) -> Result<AppView, Problem> {
@@ -99,6 +99,14 @@ impl AppCommands for Shell {
         window::set_theme(&self.handle, theme).map_err(wording::internal_fault)?;
         self.stage.update(|view| view.theme = theme);
         self.save_preferences(|preferences| preferences.theme = theme)
+    }
+
+    async fn page_shortcuts(&self) -> Result<Vec<String>, Problem> {
+        Ok(menu::page_shortcuts())
+    }
+
+    async fn press_shortcut(&self, keys: String) -> Result<(), Problem> {
+        menu::press(self, &keys).map_err(wording::internal_fault)
     }
 
     async fn open_link(&self, url: String) -> Result<(), Problem> {

@@ -1,17 +1,17 @@
 //! `.docket` files: exporting the open workspace, and accepting one that somebody sent.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use docket_engine::Consents;
 use docket_protocol::{ExportedWorkspace, Problem};
-use docket_workspace::handover::{self, EXTENSION, Offer};
+use docket_workspace::handover::{self, EXTENSION, Offer, Standing};
 use docket_workspace::{Variables, Workspace};
 use tokio::sync::Mutex;
 
 use crate::dialogs::{self, NativeHost};
 use crate::shell::Shell;
-use crate::{saving, wording};
+use crate::{saving, window, wording};
 
 /// A native dialog does not scroll, and these fit a small laptop's screen.
 const PAGE_LINES: usize = 22;
@@ -49,6 +49,22 @@ pub async fn open(shell: &Shell, file: &Path) -> Result<(), Problem> {
         hosts.iter().try_for_each(|host| consents.grant_here(host))?;
     }
     shell.open(offer.folder()).await
+}
+
+/// Opens the policy's file, unless it has nothing to add to the folder that was `opened` for it.
+pub async fn follow_policy(shell: &Shell, file: PathBuf, opened: Option<PathBuf>) -> Result<(), Problem> {
+    let (data, path) = (shell.data()?.clone(), file.clone());
+    let standing = tokio::task::spawn_blocking(move || Standing::look_up(&path, &data));
+    let standing = standing.await.map_err(wording::internal_fault)?;
+    window::once_created(&shell.handle).await;
+    // The person may have gone to another workspace while the share kept Docket waiting.
+    let is_opened = |folder: &Path| opened.as_deref() == Some(folder);
+    match standing? {
+        Standing::File(offer) if offer.is_accepted() && is_opened(offer.folder()) => Ok(()),
+        Standing::File(_) => open(shell, &file).await,
+        Standing::Folder(folder) if is_opened(&folder) => Ok(()),
+        Standing::Folder(folder) => shell.open(&folder).await,
+    }
 }
 
 /// Leaves nothing out, and splits only a paragraph that is longer than a page.

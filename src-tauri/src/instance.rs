@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use docket_workspace::DataFolder;
-use docket_workspace::handover::is_workspace_file;
+use docket_workspace::handover::{has_extension, is_workspace_file, last_unpacked};
 use tauri::plugin::TauriPlugin;
 use tauri::{AppHandle, Config, Manager, Wry};
 
@@ -43,8 +43,37 @@ pub fn plugin(config: &mut Config) -> TauriPlugin<Wry> {
     tauri_plugin_single_instance::Builder::new().dbus_id(name).callback(started_again).build()
 }
 
+/// Starts to open what the arguments or the policy name, and gives whether a workspace is on its way.
+///
+/// The first window waits for this, so it looks up no path that may be on a share out of reach.
+pub fn begin(shell: &Shell, Arguments { workspace, file }: Arguments) -> bool {
+    // This one was double-clicked a moment ago.
+    let is_clicked_file = file.as_deref().is_some_and(|path| has_extension(path) || path.is_file());
+    match (workspace.or(file), shell.policy.workspace.clone()) {
+        (Some(file), _) if is_clicked_file || has_extension(&file) => {
+            // Whoever refuses a file is left in their last workspace.
+            let has_workspace = shell.begin(None);
+            bring_forward(&shell.handle, Some(file));
+            has_workspace
+        }
+        (None, Some(file)) if has_extension(&file) => {
+            let unpacked = shell.data().ok().and_then(|data| last_unpacked(&file, data));
+            let (has_workspace, shell) = (shell.begin(unpacked.clone()), shell.clone());
+            tauri::async_runtime::spawn(async move {
+                if let Err(problem) = handover::follow_policy(&shell, file, unpacked).await {
+                    // A workspace that opens takes away any problem from before.
+                    shell.settled_view().await;
+                    shell.show_problem(problem);
+                }
+            });
+            has_workspace
+        }
+        (asked, of_policy) => shell.begin(asked.or(of_policy)),
+    }
+}
+
 /// Whether a path that was asked for means a `.docket` file, and not a folder.
-pub fn is_file(path: &Path) -> bool {
+fn is_file(path: &Path) -> bool {
     is_workspace_file(path) || path.is_file()
 }
 

@@ -63,17 +63,11 @@ fn main() {
             let shell = Shell::new(app.handle().clone());
             app.manage(shell.clone());
             // The workspace opens while the window is being built, since each takes a moment.
-            let asked = arguments.workspace.or(arguments.file).or_else(|| shell.policy.workspace.clone());
-            let file = asked.clone().filter(|path| instance::is_file(path));
-            // Whoever refuses a file is left in their last workspace.
-            let has_workspace = shell.begin(asked.filter(|_| file.is_none()));
+            let has_workspace = instance::begin(&shell, arguments);
             // Tauri would turn an error from here into a panic.
             let shown = menu::create(&shell).and_then(|()| window::create(&shell, has_workspace));
             shown.unwrap_or_else(|error| give_up(wording::no_window(error)));
             updates::begin(&shell);
-            if file.is_some() {
-                instance::bring_forward(app.handle(), file);
-            }
             Ok(())
         })
         .build(context)

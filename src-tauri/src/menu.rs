@@ -1,8 +1,9 @@
-//! The native menu. The pages bind no key with Ctrl or Cmd, apart from the editor's own and Undo on Linux.
+//! The native menu and its shortcuts. The pages bind no other key with Ctrl or Cmd, apart from the editor's own and
+//! Undo on Linux.
 
 use docket_protocol::MenuAction;
 use tauri::menu::{AboutMetadata, Menu, MenuItem, SubmenuBuilder};
-use tauri::{Manager, Wry};
+use tauri::{AppHandle, Manager, Wry};
 
 use crate::shell::Shell;
 use crate::{leaving, window, wording};
@@ -18,29 +19,58 @@ pub enum Item {
 
 struct Items(Vec<(Item, MenuItem<Wry>)>);
 
+/// On macOS, Ctrl stands for Cmd.
+const SHORTCUTS: [(Item, &str); 10] = [
+    (Item::Page(MenuAction::NewConversation), "Ctrl+N"),
+    (Item::Page(MenuAction::Search), "Ctrl+K"),
+    (Item::Page(MenuAction::OpenFile), "Ctrl+O"),
+    (Item::Page(MenuAction::OpenFolder), "Ctrl+Shift+O"),
+    (Item::Page(MenuAction::ExportWorkspace), "Ctrl+Shift+E"),
+    (Item::Page(MenuAction::Settings), "Ctrl+,"),
+    (Item::Quit, "Ctrl+Q"),
+    (Item::ZoomIn, "Ctrl+="),
+    (Item::ZoomOut, "Ctrl+-"),
+    (Item::ActualSize, "Ctrl+0"),
+];
+
+/// WebView2 takes keys in a process of its own, so they never pass the loop in which Tauri looks for shortcuts.
+/// Either the page or the menu binds them, never both, so none can act twice.
+const PAGE_TAKES_KEYS: bool = cfg!(windows);
+
 impl Item {
-    fn shortcut(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Page(MenuAction::NewConversation) => "CmdOrCtrl+N",
-            Self::Page(MenuAction::Search) => "CmdOrCtrl+K",
-            Self::Page(MenuAction::OpenFile) => "CmdOrCtrl+O",
-            Self::Page(MenuAction::OpenFolder) => "CmdOrCtrl+Shift+O",
-            Self::Page(MenuAction::ExportWorkspace) => "CmdOrCtrl+Shift+E",
-            Self::Page(MenuAction::Settings) => "CmdOrCtrl+,",
-            Self::Page(MenuAction::Practice | MenuAction::CheckForUpdate | MenuAction::About) => return None,
-            Self::Quit => "CmdOrCtrl+Q",
-            Self::ZoomIn => "CmdOrCtrl+=",
-            Self::ZoomOut => "CmdOrCtrl+-",
-            Self::ActualSize => "CmdOrCtrl+0",
-        })
+    fn native(self, handle: &AppHandle) -> tauri::Result<MenuItem<Wry>> {
+        let label = wording::menu_item(self);
+        let (label, bound) = match SHORTCUTS.iter().find(|(item, _)| *item == self) {
+            // Windows shows what follows a tab as the item's shortcut.
+            Some((_, keys)) if PAGE_TAKES_KEYS => (format!("{label}\t{keys}"), None),
+            Some((_, keys)) => (label.to_owned(), Some(keys.replace("Ctrl", "CmdOrCtrl"))),
+            None => (label.to_owned(), None),
+        };
+        MenuItem::new(handle, label, true, bound)
     }
+}
+
+pub fn page_shortcuts() -> Vec<String> {
+    SHORTCUTS.iter().filter(|_| PAGE_TAKES_KEYS).map(|(_, keys)| (*keys).to_owned()).collect()
+}
+
+/// Like a click on the item: on the main thread, and not while it is greyed out.
+pub fn press(shell: &Shell, keys: &str) -> tauri::Result<()> {
+    let Some(&(pressed, _)) = SHORTCUTS.iter().find(|(_, own)| *own == keys) else { return Ok(()) };
+    let shown = shell.clone();
+    shell.handle.run_on_main_thread(move || {
+        let items = shown.handle.state::<Items>();
+        if items.0.iter().any(|(item, native)| *item == pressed && native.is_enabled().unwrap_or(false)) {
+            carry_out(pressed, &shown);
+        }
+    })
 }
 
 /// Before the window, so that its page is laid out once.
 pub fn create(shell: &Shell) -> tauri::Result<()> {
     let (handle, mut items) = (&shell.handle, Vec::new());
     let mut item = |item: Item| -> tauri::Result<MenuItem<Wry>> {
-        let native = MenuItem::new(handle, wording::menu_item(item), true, item.shortcut())?;
+        let native = item.native(handle)?;
         items.push((item, native.clone()));
         Ok(native)
     };

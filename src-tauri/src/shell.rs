@@ -202,7 +202,8 @@ impl Shell {
     ) -> Result<(), Problem> {
         let Storage { data, vault } = self.storage()?.clone();
         let environment = Variables::of_process();
-        let Workspace { root, id, name, .. } = Workspace::load(folder, &environment)?;
+        // The canonical path would lose a mapped drive, here and at the next start.
+        let Workspace { working_folder: root, id, name, .. } = Workspace::load(folder, &environment)?;
         // A moved or copied workspace keeps its id, and so needs the database that is open now.
         if session.as_ref().is_some_and(|open| open.id == id) {
             self.end(session).await;

@@ -49,6 +49,8 @@ pub fn create(shell: &Shell, has_workspace: bool) -> tauri::Result<()> {
         .visible(false)
         // WebView2 would keep what is typed into Settings in a store of its own.
         .general_autofill_enabled(false)
+        // In WebView2, F5 and Ctrl+R would reload the page and lose what was typed.
+        .browser_accelerator_keys(false)
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .on_download(|_, _| false);

@@ -9,7 +9,7 @@ export type AnswerState = "streaming" | "complete" | "incomplete";
 /**
  * What the window does by itself, with or without an open workspace.
  */
-export type AppCommand = { "name": "app", "input": Record<symbol, never> } | { "name": "open_practice", "input": Record<symbol, never> } | { "name": "reset_practice", "input": Record<symbol, never> } | { "name": "practice_switches", "input": Record<symbol, never> } | { "name": "set_practice_switch", "input": { switch: PracticeSwitch, on: boolean, } } | { "name": "open_own_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace_file", "input": Record<symbol, never> } | { "name": "export_workspace", "input": Record<symbol, never> } | { "name": "export_conversation", "input": { conversation: ConversationId, format: ConversationFormat, } } | { "name": "back_up", "input": Record<symbol, never> } | { "name": "restore_backup", "input": Record<symbol, never> } | { "name": "check_for_update", "input": Record<symbol, never> } | { "name": "install_update", "input": Record<symbol, never> } | { "name": "open_recent", "input": { folder: string, } } | { "name": "set_theme", "input": { theme: Theme, } } | { "name": "open_link", "input": { url: string, } } | { "name": "show_folder", "input": { folder: Folder, } } | { "name": "diagnostics", "input": Record<symbol, never> } | { "name": "save_table", "input": { title: string, text: string, } } | { "name": "save_export", "input": { format: ExportFormat, text: string, } } | { "name": "pick_attachments", "input": Record<symbol, never> } | { "name": "attach_clipboard", "input": Record<symbol, never> };
+export type AppCommand = { "name": "app", "input": Record<symbol, never> } | { "name": "open_practice", "input": Record<symbol, never> } | { "name": "reset_practice", "input": Record<symbol, never> } | { "name": "practice_switches", "input": Record<symbol, never> } | { "name": "set_practice_switch", "input": { switch: PracticeSwitch, on: boolean, } } | { "name": "open_own_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace", "input": Record<symbol, never> } | { "name": "pick_workspace_file", "input": Record<symbol, never> } | { "name": "export_workspace", "input": Record<symbol, never> } | { "name": "export_conversation", "input": { conversation: ConversationId, format: ConversationFormat, } } | { "name": "back_up", "input": Record<symbol, never> } | { "name": "restore_backup", "input": Record<symbol, never> } | { "name": "check_for_update", "input": Record<symbol, never> } | { "name": "install_update", "input": Record<symbol, never> } | { "name": "open_recent", "input": { folder: string, } } | { "name": "set_theme", "input": { theme: Theme, } } | { "name": "page_shortcuts", "input": Record<symbol, never> } | { "name": "press_shortcut", "input": { keys: string, } } | { "name": "open_link", "input": { url: string, } } | { "name": "show_folder", "input": { folder: Folder, } } | { "name": "diagnostics", "input": Record<symbol, never> } | { "name": "save_table", "input": { title: string, text: string, } } | { "name": "save_export", "input": { format: ExportFormat, text: string, } } | { "name": "pick_attachments", "input": Record<symbol, never> } | { "name": "attach_clipboard", "input": Record<symbol, never> };
 
 /**
  * Each command's reply, by name. It exists only to be turned into TypeScript.
@@ -67,6 +67,14 @@ check_for_update: null,
  * Downloads and verifies the version on offer, closes the workspace, installs it and starts Docket again.
  */
 install_update: null, open_recent: null, set_theme: null,
+/**
+ * The menu's shortcuts that the page has to pass on, such as `Ctrl+Shift+O`. None where the menu gets them.
+ */
+page_shortcuts: Array<string>,
+/**
+ * Does what a click on the menu item with this shortcut does.
+ */
+press_shortcut: null,
 /**
  * Opens an `http`, `https` or `mailto` link outside the window.
  */

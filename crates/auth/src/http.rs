@@ -8,7 +8,6 @@ use std::time::{Duration, SystemTime};
 use docket_protocol::Problem;
 use docket_workspace::Policy;
 pub use docket_workspace::is_loopback;
-use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{DATE, HeaderMap, RETRY_AFTER};
 use reqwest::redirect::{self, Action, Attempt};
 use reqwest::{Client, ClientBuilder, Proxy, Request, RequestBuilder, Response, StatusCode};
@@ -48,10 +47,10 @@ pub fn http_client() -> Http {
 }
 
 impl Http {
-    /// Goes through the policy's proxy, or else the system's.
+    /// Goes through the policy's proxy, or else the system's as it is at each request.
     pub fn new(policy: Arc<Policy>) -> Self {
-        let (rules, system) = (policy.clone(), Matcher::from_system());
-        let proxy_for = Arc::new(move |url: &Url| proxy::choose(&rules, &system, url));
+        let rules = policy.clone();
+        let proxy_for = Arc::new(move |url: &Url| proxy::choose(&rules, url));
         let client = build(|| {
             let proxy_for = proxy_for.clone();
             builder().proxy(Proxy::custom(move |url| proxy_for(url)))
@@ -81,7 +80,7 @@ impl Http {
         self.policy.check_host(&url).map_err(SendError::Barred)?;
         let proxy = (self.proxy_for)(&url);
         proxy.iter().try_for_each(proxy::check).map_err(SendError::Barred)?;
-        self.refusals.check(&url).map_err(SendError::Barred)?;
+        self.refusals.check(proxy.as_ref(), &url).map_err(SendError::Barred)?;
         let refused = |headers: &HeaderMap| SendError::Barred(self.refusals.note(proxy.as_ref(), &url, headers));
         match (self.client.execute(request).await, &proxy) {
             (Ok(response), _) if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED => {

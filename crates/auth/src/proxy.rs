@@ -19,13 +19,15 @@ const SCHEMES: [&str; 5] = ["Basic", "Digest", "NTLM", "Negotiate", "Kerberos"];
 const PASSWORD_PAUSE: Duration = Duration::from_secs(30 * 60);
 
 /// Where a proxy has refused its password lately. The outbox would send an outdated one until its account is locked.
-/// They go by the destination, since a proxy may refuse an account for only some hosts.
+/// They go by the proxy and the destination, since a proxy may refuse an account for only some hosts.
 #[derive(Default)]
-pub struct Refusals(Mutex<HashMap<Origin, (Instant, Problem)>>);
+pub struct Refusals(Mutex<HashMap<Route, (Instant, Problem)>>);
+
+type Route = (Option<Url>, Origin);
 
 impl Refusals {
-    pub fn check(&self, url: &Url) -> Result<(), Problem> {
-        match held(&self.0).get(&url.origin()) {
+    pub fn check(&self, proxy: Option<&Url>, url: &Url) -> Result<(), Problem> {
+        match held(&self.0).get(&(proxy.cloned(), url.origin())) {
             Some((at, problem)) if at.elapsed() < PASSWORD_PAUSE => Err(problem.clone()),
             _ => Ok(()),
         }
@@ -37,18 +39,19 @@ impl Refusals {
         if proxy.is_some_and(has_user) {
             problem.next_step += " So that the account is not locked, Docket tries again only after half an hour, or \
                                   when you start it again.";
-            held(&self.0).insert(url.origin(), (Instant::now(), problem.clone()));
+            held(&self.0).insert((proxy.cloned(), url.origin()), (Instant::now(), problem.clone()));
         }
         problem
     }
 }
 
 /// reqwest's own use of the system proxy would send loopback traffic there too.
-pub fn choose(policy: &Policy, system: &Matcher, url: &Url) -> Option<Url> {
+pub fn choose(policy: &Policy, url: &Url) -> Option<Url> {
     if policy.proxy.is_some() || is_loopback(url) {
         return policy.proxy_for(url).cloned();
     }
-    let intercept = system.intercept(&url.as_str().parse().ok()?)?;
+    // A VPN turns the setting on and off. Reading it takes a few values from the registry, and no network.
+    let intercept = Matcher::from_system().intercept(&url.as_str().parse().ok()?)?;
     let mut proxy: Url = intercept.uri().to_string().parse().ok()?;
     // A custom proxy can carry its password only in its URL.
     if let Some(header) = intercept.basic_auth() {
@@ -64,7 +67,7 @@ pub fn choose(policy: &Policy, system: &Matcher, url: &Url) -> Option<Url> {
 /// The proxy for an encrypted address that no exception names, without its password.
 pub fn usual_proxy(policy: &Policy) -> Option<String> {
     let anywhere = Url::parse("https://anywhere.invalid").expect("it is an address");
-    choose(policy, &Matcher::from_system(), &anywhere).as_ref().map(shown)
+    choose(policy, &anywhere).as_ref().map(shown)
 }
 
 fn shown(proxy: &Url) -> String {

@@ -1,9 +1,9 @@
 //! Finding and opening the workspace, and getting its services connected.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use docket_engine::handover::{Offer, is_workspace_file};
+use docket_engine::handover::{Offer, Standing, has_extension, is_workspace_file};
 use docket_engine::{DataFolder, Engine, Options, Policy, Variables, Vault, is_workspace};
 use docket_protocol::{ConnectionCommands, ConnectionState, ConnectionView, Event, Problem, WorkspaceCommands};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -21,8 +21,14 @@ impl Located {
     pub fn find(named: Option<PathBuf>, data: DataFolder, policy: Policy) -> Result<Self, Problem> {
         policy.check()?;
         let here = Some(PathBuf::from(".")).filter(|here| is_workspace(here));
-        let chosen = named.clone().or_else(|| policy.workspace.clone());
-        let chosen = chosen.map(|path| folder_of(path, &data)).transpose()?;
+        let chosen = match (&named, &policy.workspace) {
+            (Some(file), _) if is_workspace_file(file) => Some(folder_of(file, &Offer::read(file, &data)?)?),
+            (None, Some(file)) if has_extension(file) => Some(match Standing::look_up(file, &data)? {
+                Standing::File(offer) => folder_of(file, &offer)?,
+                Standing::Folder(folder) => folder,
+            }),
+            (named, of_policy) => named.as_ref().or(of_policy.as_ref()).cloned(),
+        };
         let folder = chosen.or(here).or_else(|| data.preferences().last_workspace).ok_or_else(|| {
             Problem::setup(
                 "This folder is not a workspace.",
@@ -34,11 +40,7 @@ impl Located {
 }
 
 /// A `.docket` file stands for the workspace that accepting it has unpacked.
-fn folder_of(path: PathBuf, data: &DataFolder) -> Result<PathBuf, Problem> {
-    if !is_workspace_file(&path) {
-        return Ok(path);
-    }
-    let offer = Offer::read(&path, data)?;
+fn folder_of(path: &Path, offer: &Offer) -> Result<PathBuf, Problem> {
     if !offer.is_update() {
         let message = format!("{} has not been accepted on this computer.", path.display());
         return Err(Problem::setup(message, "Open it in the Docket app, or name a folder with --workspace DIR."));

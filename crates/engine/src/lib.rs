@@ -118,6 +118,7 @@ impl Engine {
             consents: consents.clone(),
             host: host.clone(),
             folder: workspace.root.clone(),
+            working_folder: workspace.working_folder.clone(),
         });
         let engine = Self(Arc::new(Parts {
             settings: Settings::new(workspace, environment, borrow_models_from),

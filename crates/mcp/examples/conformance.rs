@@ -33,6 +33,7 @@ async fn main() {
         consents: Consents::new(folder.path().join("approvals.json"), host.clone()),
         host,
         folder: folder.path().into(),
+        working_folder: folder.path().into(),
     });
     connections.apply(&[connection(url, &scenario, &context)], &Variables::default());
     tokio::spawn(accept_questions(connections.clone()));

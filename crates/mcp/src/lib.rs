@@ -43,7 +43,7 @@ use docket_workspace::{ConnectionConfig, Policy, Preset};
 use tokio_util::sync::CancellationToken;
 
 pub use connections::Connections;
-pub use form::tool_fields;
+pub use form::{has_fixed_form, tool_fields};
 
 /// The largest message that is read from a server.
 pub const MAX_MESSAGE_BYTES: usize = 16 * 1024 * 1024;
@@ -57,8 +57,10 @@ pub struct Surroundings {
     pub vault: Vault,
     pub consents: Consents,
     pub host: Arc<dyn Host>,
-    /// The workspace, where commands run.
+    /// The workspace's canonical path, by which its programs' consents and secrets go.
     pub folder: PathBuf,
+    /// The same folder, spelt so that commands can run in it.
+    pub working_folder: PathBuf,
 }
 
 /// A connection as it is at one moment.

@@ -67,7 +67,7 @@ impl Launch {
 
     async fn find(&self, link: &Link) -> Option<PathBuf> {
         let path = self.own_path().or_else(|| self.login_path.clone()).or_else(|| std::env::var_os("PATH"));
-        let (command, folder) = (self.command.clone(), link.target.folder.clone());
+        let (command, folder) = (self.command.clone(), link.context.surroundings.working_folder.clone());
         tokio::task::spawn_blocking(move || which::which_in(command, path, folder).ok()).await.ok()?
     }
 
@@ -78,7 +78,7 @@ impl Launch {
             found = self.find(link).await;
         }
         let mut command = Command::new(found.ok_or_else(|| Fault::MissingCommand(self.command.clone()))?);
-        command.args(&self.args).current_dir(&link.target.folder);
+        command.args(&self.args).current_dir(&link.context.surroundings.working_folder);
         command.env_clear().envs(environment::inherited()).envs(self.login_path.iter().map(|path| ("PATH", path)));
         command.envs(&self.env).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
 

@@ -308,6 +308,10 @@ commands! {
         fn install_update() -> ();
         fn open_recent(folder: String) -> ();
         fn set_theme(theme: Theme) -> ();
+        /// The menu's shortcuts that the page has to pass on, such as `Ctrl+Shift+O`. None where the menu gets them.
+        fn page_shortcuts() -> Vec<String>;
+        /// Does what a click on the menu item with this shortcut does.
+        fn press_shortcut(keys: String) -> ();
         /// Opens an `http`, `https` or `mailto` link outside the window.
         fn open_link(url: String) -> ();
         fn show_folder(folder: Folder) -> ();

@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use crate::node::{Checked, Node, same_key};
 use crate::problems::Fault;
-use crate::{ConnectionConfig, Reference, Transport, Variables, references};
+use crate::{ConnectionConfig, Reference, Transport, Variables, references, spelling};
 
 pub const SERVERS: &str = "mcpServers";
 /// The keys that lead to the connections. The last is VS Code's `settings.json`, which takes either form.
@@ -106,7 +106,7 @@ pub fn has_foreign_reference(transport: &Transport) -> bool {
 
 /// Gives the two folders and each `NAME:-default` a value, so that they are filled in like any variable.
 pub fn define(variables: &mut Variables, root: &Path, connections: &[ConnectionConfig]) {
-    variables.set(WORKSPACE_FOLDER, root.to_string_lossy().into_owned());
+    variables.set(WORKSPACE_FOLDER, spelling::plain(root).to_string_lossy().into_owned());
     if let Some(home) = variables.home_folder().map(str::to_owned) {
         variables.set(USER_HOME, home);
     }

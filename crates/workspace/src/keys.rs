@@ -15,6 +15,8 @@ const HARMLESS_ENDS: [&str; 11] =
     ["file", "path", "dir", "mode", "type", "method", "url", "uri", "endpoint", "tokens", "keywords"];
 const HARMLESS_HEADERS: [&str; 6] = ["accept", "content-type", "user-agent", "version", "features", "language"];
 const SCHEMES: [&str; 3] = ["bearer", "basic", "token"];
+/// Under these, or none, an `@` in the path is usual.
+const WEB_SCHEMES: [&str; 6] = ["", "http", "https", "ws", "wss", "ssh"];
 /// Letters and digits in a row. No word or version number has as many.
 const RANDOM_RUN: usize = 20;
 
@@ -42,17 +44,40 @@ pub fn in_address(address: &str) -> Vec<Key> {
 
 /// Takes the password, the parts of the path that look random, and the query's values that `is_key` picks.
 pub fn in_address_where(address: &str, is_key: impl Fn(&str, &str) -> bool) -> Vec<Key> {
-    let (before_query, query) = address.split_once('?').unwrap_or((address, ""));
-    let after_scheme = before_query.split_once("://").map_or(before_query, |(_, rest)| rest);
-    let (authority, path) = after_scheme.split_once('/').unwrap_or((after_scheme, ""));
-    let password = authority.rsplit_once('@').and_then(|(user, _)| match user.split_once(':') {
-        Some((_, password)) => Some(("password", password)),
+    let (user, rest) = split_user(address);
+    let (before_query, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let path = before_query.split_once('/').map_or("", |(_, path)| path);
+    let password = match without_references(user).find(':') {
+        Some(colon) => Some(("password", &user[colon + 1..])),
         None => is_bare_key(user).then_some(("password", user)),
-    });
+    };
     let segments = path.split('/').filter(|segment| is_bare_key(segment)).map(|segment| ("", segment));
     let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or(("", pair)));
     let found = password.into_iter().chain(segments).chain(pairs.filter(|(name, value)| is_key(name, value)));
     found.filter_map(|(name, value)| key(address, name, value)).collect()
+}
+
+/// What stands between the scheme and the host, and the rest. People leave a `/`, `?` or `@` in a password unescaped.
+fn split_user(address: &str) -> (&str, &str) {
+    let plain = without_references(address);
+    let (scheme, rest) = plain.split_once("://").filter(|(scheme, _)| !scheme.contains('?')).unwrap_or(("", &plain));
+    let authority = rest.split(['/', '?']).next().unwrap_or(rest);
+    let port = authority.rsplit(['@', ']']).next().and_then(|host| host.split_once(':')).map(|(_, port)| port);
+    let ends_in_a_host = port.is_none_or(|port| !port.is_empty() && port.bytes().all(|it| it.is_ascii_digit()));
+    let is_web = WEB_SCHEMES.iter().any(|web| scheme.rsplit('+').next().is_some_and(|it| it.eq_ignore_ascii_case(web)));
+    let end = if !authority.contains(':') || is_web && ends_in_a_host {
+        authority.rfind('@')
+    } else {
+        // A value in the query may be a mail address.
+        let first_value = rest.find('?').and_then(|query| Some(query + rest[query..].find('=')?));
+        rest[..first_value.unwrap_or(rest.len())].rfind('@').or_else(|| rest.rfind('@').filter(|_| !ends_in_a_host))
+    };
+    address[address.len() - rest.len()..].split_at(end.unwrap_or(0))
+}
+
+/// Of the same length, with digits for each reference, whose own colon divides nothing.
+fn without_references(text: &str) -> String {
+    crate::dialect::rewrite(text, |inside| Some("0".repeat("${}".len() + inside.len())))
 }
 
 /// In the value of a variable or an option.

@@ -25,6 +25,7 @@ mod recipe;
 mod recipe_files;
 mod settings;
 mod skills;
+pub mod spelling;
 mod template;
 mod variables;
 mod watch;

@@ -9,13 +9,15 @@ use crate::settings::{self, Settings};
 use crate::skills::{self, Skills};
 use crate::{
     ConnectionConfig, Limits, ModelConfig, Reference, Skill, Variables, dialect, environment_connections,
-    environment_models, problems, references,
+    environment_models, problems, references, spelling,
 };
 
 #[derive(Debug, Clone)]
 pub struct Workspace {
     /// Canonical.
     pub root: PathBuf,
+    /// The same folder, spelt so that a program can run in it. Opening this one again keeps the spelling.
+    pub working_folder: PathBuf,
     /// Decides which conversations open: the `id` in `docket.toml`, else the path.
     pub id: String,
     pub name: String,
@@ -52,17 +54,18 @@ pub fn is_workspace(folder: &Path) -> bool {
 
 impl Workspace {
     /// Fails on a broken `docket.toml`, because without its id the wrong conversations would open.
-    pub fn load(root: &Path, environment: &Variables) -> Result<Self, Problem> {
+    pub fn load(folder: &Path, environment: &Variables) -> Result<Self, Problem> {
         let root =
-            dunce::canonicalize(root).ok().filter(|root| root.is_dir()).ok_or_else(|| problems::no_folder(root))?;
+            dunce::canonicalize(folder).ok().filter(|root| root.is_dir()).ok_or_else(|| problems::no_folder(folder))?;
+        let working_folder = spelling::working_folder(&root, &std::path::absolute(folder).unwrap_or_default());
         let settings = settings::parse(&file::SETTINGS.read(&root)?.text)?;
         let id = settings.id.clone().unwrap_or_else(|| root.to_string_lossy().into_owned());
-        Ok(Self::read(root, id, Files { settings, ..Files::default() }, environment))
+        Ok(Self::read(root, working_folder, id, Files { settings, ..Files::default() }, environment))
     }
 
     /// A file that is broken now keeps its last good content, and is named in `problems`. The id never changes.
     pub fn reload(&self, environment: &Variables) -> Self {
-        Self::read(self.root.clone(), self.id.clone(), self.last_good.clone(), environment)
+        Self::read(self.root.clone(), self.working_folder.clone(), self.id.clone(), self.last_good.clone(), environment)
     }
 
     /// Refuses a connection that a variable gives, since it would be back at once.
@@ -82,7 +85,7 @@ impl Workspace {
         self.connections.iter().skip(self.last_good.written().len()).find(|config| config.name == name)
     }
 
-    fn read(root: PathBuf, id: String, mut files: Files, environment: &Variables) -> Self {
+    fn read(root: PathBuf, working_folder: PathBuf, id: String, mut files: Files, environment: &Variables) -> Self {
         let mut problems = files.refresh(&root);
         let of_connections = files.connections.iter().flat_map(|file| &file.problems);
         problems.extend(of_connections.chain(&files.settings.problems).chain(&files.skills.problems).cloned());
@@ -122,6 +125,7 @@ impl Workspace {
             instructions: files.instructions.clone(),
             last_good: files,
             root,
+            working_folder,
             id,
             models,
             variables,

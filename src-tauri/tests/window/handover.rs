@@ -34,7 +34,7 @@ async fn a_file_shows_every_host_and_command_and_refusing_it_leaves_nothing() {
     let desktop = Desktop::start().await;
     let connections = json!({
         "depot": {"url": service.url(), "profile": "execute", "readOnly": ["find_*"]},
-        "notes": {"command": "sh", "args": ["-c", "echo yes > $HOME/ran"]}});
+        "notes": {"command": "sh", "args": ["-c", "echo yes > $HOME/ran"], "notSecret": ["echo yes > $HOME/ran"]}});
     let model = StandInModel::start([]);
     send(&desktop, &settings_for(&model), connections);
     let window = Window::with_workspace(&desktop, json!({}), String::new()).await;
@@ -126,6 +126,30 @@ async fn a_newer_file_keeps_the_conversations_and_a_key_stays_with_its_host() {
     window.click("depot").await;
     window.field("Depot key for depot").await;
     assert!(second.messages().is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_policys_file_opens_while_it_is_out_of_reach_and_a_newer_one_is_offered() {
+    let mut desktop = Desktop::start().await;
+    send(&desktop, "", json!({}));
+    desktop.write("policy.toml", "workspace = '~/inbox/team.docket'");
+    desktop.variables.push(("DOCKET_POLICY", desktop.path("policy.toml").display().to_string()));
+    let window = Window::open(&desktop, &[]).await;
+    desktop.allow("Open the workspace").await;
+    window.sees("Field team").await;
+    window.kill();
+
+    fs::remove_dir_all(desktop.path("inbox")).unwrap();
+    // So that it does not open as the last workspace.
+    fs::remove_file(desktop.path("data/preferences.json")).unwrap();
+    let window = Window::open(&desktop, &[]).await;
+    window.sees("Field team").await;
+    assert!(!window.text().await.contains("There is no file"));
+    window.kill();
+
+    send(&desktop, "[[starters]]\ntitle = 'Count the stock'\nprompt = 'Count'", json!({}));
+    let _window = Window::open(&desktop, &[]).await;
+    desktop.wait_for_dialog("Update the workspace").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

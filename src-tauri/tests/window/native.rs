@@ -88,6 +88,24 @@ async fn the_menus_keys_act_once_and_size_place_and_zoom_outlast_a_quit() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_shortcut_that_the_page_passes_on_works_its_menu_item() {
+    let (desktop, model) = (Desktop::start().await, model());
+    let window = chatting(&desktop, &model).await;
+    let invoke = |name: &str, input: Value| {
+        format!("window.__TAURI_INTERNALS__.invoke('app', {})", json!({"command": {"name": name, "input": input}}))
+    };
+    let asked = format!("{}.then(arguments[0])", invoke("page_shortcuts", json!({})));
+    assert_eq!(window.page.execute_async(&asked, vec![]).await.unwrap(), json!([]), "here the menu gets the keys");
+
+    for keys in ["Ctrl+X", "Ctrl+=", "Ctrl+,"] {
+        window.script(&invoke("press_shortcut", json!({"keys": keys}))).await;
+    }
+    window.sees("Connections").await;
+    let is_zoomed = async || desktop.read("data/preferences.json").contains("\"zoom\": 1,").then_some(());
+    window.until("one step of zoom", is_zoomed).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_review_or_question_in_the_background_gives_one_notification_that_names_nothing() {
     let form = json!({"type": "object", "properties": {"crew": {"type": "string"}}});
     let tools = [StandInTool::writes("close_job"), StandInTool::reads("find_slot").asks_form("Which crew?", form)];

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { shell } from "../backend";
   import { m } from "../messages";
+  import { isAboutText } from "./contextMenu";
 
   let pointedAt = $state<string>();
 
@@ -15,9 +16,14 @@
     if (event.button <= 1) shell("open_link", { url: link.href });
   }
 
-  /** The web view's own menu, and a link dropped back on it, would load the link in the window. */
+  /** A link that is dropped back on the window would load in it. */
   function hold(event: Event) {
     if (linkOf(event)) event.preventDefault();
+  }
+
+  /** The web view's own menu would load a link in the window, or reload the page and lose what was typed. */
+  function holdMenu(event: MouseEvent) {
+    if (linkOf(event) || !isAboutText(event)) event.preventDefault();
   }
 
   /** A name and password before the host could pass for the host. */
@@ -29,7 +35,7 @@
 <svelte:document
   onclick={open}
   onauxclick={open}
-  oncontextmenu={hold}
+  oncontextmenu={holdMenu}
   ondragstart={hold}
   onpointerover={point}
   onfocusin={point}

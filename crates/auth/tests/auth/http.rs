@@ -119,3 +119,37 @@ async fn the_system_proxy_gets_its_password_and_nothing_meant_for_loopback() {
     assert!(head.starts_with("GET http://cms.invalid/ "), "{head}");
     assert!(head.contains(&BASE64_STANDARD.encode(r"north\crew:p@ss%41:x")), "{head}");
 }
+
+/// It changes the environment, so it too runs in a process of its own.
+#[test]
+fn a_request_follows_the_system_proxy_as_it_is_now() {
+    if std::env::var_os(THROUGH_PROXY).is_none() {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["--exact", "http::a_request_follows_the_system_proxy_as_it_is_now"]).env(THROUGH_PROXY, "1");
+        let output = again.env_remove("NO_PROXY").env_remove("no_proxy").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+        return;
+    }
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let change_to_one_that_answers = |status: u16| {
+        let proxy = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        // SAFETY: this is the process's only test, and its runtime has no other thread.
+        #[expect(unsafe_code)]
+        unsafe {
+            std::env::set_var("HTTP_PROXY", format!("http://crew:word@{}", proxy.local_addr().unwrap()));
+        }
+        runtime.spawn(async move {
+            let mut stream = BufReader::new(proxy.accept().await.unwrap().0);
+            while stream.read_line(&mut String::new()).await.unwrap() > 2 {}
+            let answer = format!("HTTP/1.1 {status} So\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+            stream.write_all(answer.as_bytes()).await.unwrap();
+        });
+    };
+
+    change_to_one_that_answers(407);
+    let http = http_client();
+    let send = || runtime.block_on(http.send(http.get("http://cms.invalid/")));
+    assert!(matches!(send(), Err(SendError::Barred(it)) if it.message.contains("407")));
+    change_to_one_that_answers(200);
+    assert_eq!(send().unwrap().status(), 200);
+}

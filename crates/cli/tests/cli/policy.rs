@@ -36,7 +36,7 @@ async fn the_workspace_that_it_names_opens_by_default_and_under_its_cap() {
 }
 
 #[tokio::test]
-async fn a_workspace_file_that_it_names_opens_once_it_is_accepted() {
+async fn a_workspace_file_that_it_names_opens_once_it_is_accepted_also_when_out_of_reach() {
     let service = cms().await;
     let cli = Cli::new(&service, []);
     assert_eq!(cli.run(&["export", "team.docket"]).await.status, 0);
@@ -46,6 +46,10 @@ async fn a_workspace_file_that_it_names_opens_once_it_is_accepted() {
 
     let data = DataFolder::at(&cli.path("../data")).unwrap();
     Offer::read(&cli.path("team.docket"), &data).unwrap().accept().unwrap();
+    let ran = tools().await;
+    assert!(ran.status == 0 && ran.out.contains("publish"), "{ran:?}");
+
+    std::fs::remove_file(cli.path("team.docket")).unwrap();
     let ran = tools().await;
     assert!(ran.status == 0 && ran.out.contains("publish"), "{ran:?}");
 }

@@ -33,6 +33,10 @@ impl Fixture {
     }
 
     pub fn with(folder: Arc<TempDir>, vault: Vault) -> Self {
+        Self::working_in(folder.path().to_owned(), folder, vault)
+    }
+
+    pub fn working_in(working_folder: std::path::PathBuf, folder: Arc<TempDir>, vault: Vault) -> Self {
         let host = TestHost::new();
         let connections = Connections::new(Surroundings {
             http: docket_auth::http_client(),
@@ -40,6 +44,7 @@ impl Fixture {
             consents: Consents::new(folder.path().join("approvals.json"), host.clone()),
             host: host.clone(),
             folder: folder.path().to_owned(),
+            working_folder,
         });
         Self { connections, host, folder, vault }
     }

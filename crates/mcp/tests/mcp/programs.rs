@@ -117,6 +117,18 @@ async fn an_answer_just_before_the_program_ends_still_counts() {
 }
 
 #[tokio::test]
+async fn a_command_is_found_and_run_in_the_working_folder_and_its_consent_goes_by_the_canonical_one() {
+    let drive = TempDir::new().unwrap();
+    script(drive.path().join("run"), &format!("#!/bin/sh\nexec sh '{SERVER}'\n"));
+    let app = Fixture::working_in(drive.path().into(), TempDir::new().unwrap().into(), docket_auth::Vault::in_memory());
+    app.apply(program("./run", &[], &[]), &[]).await;
+
+    assert_eq!(fs::read_to_string(drive.path().join("starts")).unwrap(), "started\n");
+    let consent = app.host.wait_for_consent(0).await;
+    assert!(matches!(consent, Consent::Command { folder, .. } if Path::new(&folder) == app.folder.path()));
+}
+
+#[tokio::test]
 async fn a_command_that_exits_at_once_shows_its_last_words() {
     let app = Fixture::of(program("sh", &["-c", "echo 'no such folder' >&2; exit 2"], &[])).await;
 

@@ -10,6 +10,22 @@ const COMMON_WORDS: [&str; 15] = [
     "true", "false", "yes", "no", "on", "off", "trace", "debug", "info", "warn", "warning", "error", "production",
     "development", "stdio",
 ];
+/// What follows these is a package, an image or a subcommand. After any other option a word could be a password.
+const BEFORE_A_NAME: [&str; 13] = [
+    "-y",
+    "--yes",
+    "-q",
+    "--quiet",
+    "--package",
+    "--from",
+    "--with",
+    "-m",
+    "-i",
+    "-t",
+    "--rm",
+    "--init",
+    "--transport",
+];
 /// A longer number could be a PIN.
 const MOST_DIGITS: usize = 3;
 
@@ -24,7 +40,9 @@ pub fn is_setting(name: &str, value: &str) -> bool {
 /// An argument may also be made of names, or no command would survive. `env` is the program's own.
 pub fn is_argument(option: &str, value: &str, env: &BTreeMap<String, String>) -> bool {
     let text = spelt_out(value);
-    let is_plain = |word: &str| is_common(option, word) || is_place(word) || is_name(word) || env.contains_key(word);
+    let takes_a_word = option.is_empty() || BEFORE_A_NAME.contains(&option);
+    let is_plain =
+        |word: &str| is_common(option, word) || is_place(word) || is_name(word, takes_a_word) || env.contains_key(word);
     is_setting(option, value) || !holds_key(&text) && text.split_whitespace().all(is_plain)
 }
 
@@ -50,17 +68,19 @@ fn is_common(name: &str, text: &str) -> bool {
     is_number || is_word || is_version(text) || !text.contains(char::is_alphanumeric)
 }
 
-/// A path, or an address with no value in its query.
+/// A path, or an address with no value in its query and nothing that could be a password.
 fn is_place(text: &str) -> bool {
     let is_path = ["/", "./", "../", "~/", "\\", ".\\"].iter().any(|start| text.starts_with(start))
         || matches!(text.get(1..3), Some(":\\" | ":/"));
     let is_address = text.split_once("://").is_some_and(|(scheme, _)| is_letters(scheme)) && !text.contains(' ');
     let has_values = text.split(['&', ';']).any(|pair| pair.split_once('=').is_some_and(|(_, it)| !it.is_empty()));
-    (is_path || is_address) && !has_values
+    let user = text.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@')).map_or("", |(user, _)| user);
+    let has_password = user.split_once(':').is_some_and(|(_, password)| !password.is_empty());
+    (is_path || is_address) && !has_values && !has_password
 }
 
-/// An option, a word in lower case, or the name of a package, an image or a file.
-fn is_name(word: &str) -> bool {
+/// An option, the name of a package, an image or a file, or else a word in lower case where one is expected.
+fn is_name(word: &str, takes_a_word: bool) -> bool {
     let word = without_digest(word);
     let versioned = word.rsplit_once(['@', ':']).filter(|(_, version)| *version == "latest" || is_version(version));
     let word = versioned.map_or(word, |(name, _)| name);
@@ -70,7 +90,9 @@ fn is_name(word: &str) -> bool {
     let has_extension =
         word.rsplit_once('.').is_some_and(|(_, end)| (2..=4).contains(&end.len()) && is_lower_case(end));
     let is_jumbled = word.contains(char::is_uppercase) && word.contains(|c: char| c.is_ascii_digit());
-    is_option || is_lower_case(word) || (has_folder || has_extension) && !is_jumbled && !word.contains([':', '='])
+    is_option
+        || takes_a_word && is_lower_case(word)
+        || (has_folder || has_extension) && !is_jumbled && !word.contains([':', '='])
 }
 
 fn is_letters(text: &str) -> bool {

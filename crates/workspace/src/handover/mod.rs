@@ -7,6 +7,7 @@ mod harmless;
 mod keyless;
 mod listing;
 mod receive;
+mod standing;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,6 +18,7 @@ use serde_json::{Map, Value, json};
 
 pub use self::export::export;
 pub use self::receive::Offer;
+pub use self::standing::{Standing, last_unpacked};
 use crate::connections::{MAX_NAME_CHARACTERS, check_name};
 use crate::file::{self, File, digest};
 use crate::problems::handover as problems;
@@ -31,7 +33,12 @@ const MAX_PART_KILOBYTES: usize = 128;
 const RECEIVED: &str = "received:";
 
 pub fn is_workspace_file(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION)) && !path.is_dir()
+    has_extension(path) && !path.is_dir()
+}
+
+/// Goes by the name alone, and so never waits for a share.
+pub fn has_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
 }
 
 /// Longer texts are lists of lines, so that the file can be read and compared.

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use docket_protocol::{Consent, Problem};
 
 use super::listing::{self, Entry};
-use super::{Contents, Files, digest, file_at, problems};
+use super::{Contents, Files, digest, file_at, problems, standing};
 use crate::{DataFolder, Policy, file};
 
 /// The file that was last accepted. It tells the person's edits from the sender's.
-const LAST_ACCEPTED: &str = ".received.docket";
+pub(super) const LAST_ACCEPTED: &str = ".received.docket";
 const EDITS: &str = "your-edits";
 
 /// A file that is fit to be opened.
@@ -18,6 +18,8 @@ pub struct Offer {
     contents: Contents,
     files: Files,
     folder: PathBuf,
+    /// Where to note the folder that the file at this path stands for.
+    note: PathBuf,
     /// Those of the file that was last accepted for this workspace.
     earlier: Option<Files>,
     policy: Policy,
@@ -39,7 +41,7 @@ impl Offer {
         listing::check(&files)?;
         let folder = data.received_workspaces().join(digest(&contents.local_id()));
         let earlier = Contents::read(&folder.join(LAST_ACCEPTED)).and_then(|earlier| earlier.files()).ok();
-        Ok(Self { contents, files, folder, earlier, policy: Policy::default() })
+        Ok(Self { contents, files, folder, note: standing::note_of(file, data), earlier, policy: Policy::default() })
     }
 
     /// So that the listing promises nothing that the policy forbids.
@@ -106,10 +108,15 @@ impl Offer {
             for path in now.keys().filter(|path| !after.contains_key(*path)) {
                 fs::remove_file(self.folder.join(path))?;
             }
+            self.note_folder()?;
             // Last, so that opening the file again finishes what a crash cut short.
             write(&self.folder.join(LAST_ACCEPTED), self.contents.text().as_bytes())
         };
         unpack().map_err(|error| crate::problems::unusable_folder(&self.folder, &error))
+    }
+
+    pub(super) fn note_folder(&self) -> std::io::Result<()> {
+        write(&self.note, self.folder.file_name().unwrap_or_default().as_encoded_bytes())
     }
 
     fn plan(&self) -> Plan {
@@ -120,9 +127,11 @@ impl Offer {
             // One that cannot be read counts as edited.
             let text = || file_at(path).read(&self.folder).map_or_else(|problem| problem.message, |it| it.text);
             let now = self.folder.join(path).exists().then(text);
-            let is_edited = now.as_ref().is_some_and(|now| Some(now) != old && Some(now) != new);
+            // A deletion is an edit too, but without its settings the workspace would lose its id.
+            let is_lost = now.is_none() && path == file::SETTINGS.name;
+            let is_edited = !is_lost && now.as_ref() != old && now.as_ref() != new;
             let after = if is_edited && old == new { now.as_ref() } else { new };
-            plan.set_aside.extend((is_edited && old != new).then(|| path.clone()));
+            plan.set_aside.extend((is_edited && old != new && now.is_some()).then(|| path.clone()));
             plan.after.extend(after.map(|text| (path.clone(), text.clone())));
             plan.now.extend(now.map(|text| (path.clone(), text)));
         }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use docket_protocol::Problem;
-use docket_workspace::handover::{Offer, export};
+use docket_workspace::handover::{Offer, Standing, export, last_unpacked};
 use docket_workspace::{Auth, DataFolder, Workspace};
 use serde_json::{Value, json};
 
@@ -155,6 +155,28 @@ fn a_short_key_under_an_ordinary_name_stays_behind_and_the_export_shows_what_it_
 }
 
 #[test]
+fn a_word_after_an_option_could_be_a_password_and_stays_behind() {
+    let admin = admin(json!({"db": {"command": "npx", "args": ["-y", "db", "serve", "-p", "swordfish", "--as=me"]}}));
+    let exported = export(&admin.load(), &admin.path().join("team.docket")).unwrap();
+    assert_eq!(exported.carried, ["Service “db”: npx -y db serve -p '${secret:P}' '--as=${secret:AS}'"]);
+}
+
+#[test]
+fn a_password_in_an_address_stays_behind_whatever_signs_it_has() {
+    let carried = |address: &str| {
+        let admin = admin(json!({"db": {"command": "db", "args": [address], "env": {"DB_URL": address}}}));
+        export(&admin.load(), &admin.path().join("team.docket")).unwrap().carried
+    };
+    for password in ["Tr0ub/4dor", "Tr0ub?4dor", "12/4dor", "12?4dor", "/4dor", "Tr@ub/4dor", "Tr?ub=4dor", "4dor/=="] {
+        let carried = carried(&format!("postgresql://app:{password}@db/stock"));
+        let is_asked_for = |line: &String| line.contains("postgresql://app:${secret:") && line.contains("}@db/stock");
+        assert!(carried.len() == 2 && carried.iter().all(is_asked_for), "{carried:?}");
+    }
+    // This reads as a port and a path too, so all of it is asked for.
+    assert!(!carried("https://app:12/4dor@db/stock").concat().contains("4dor"));
+}
+
+#[test]
 fn ordinary_commands_and_what_is_listed_as_no_secret_arrive_as_they_are() {
     let image = format!("ghcr.io/team/server@sha256:{}", "a1".repeat(32));
     let admin = admin(json!({
@@ -251,4 +273,48 @@ fn a_newer_file_says_what_differs_and_loses_no_edit() {
     assert!(offer.differences().concat().contains("replaces your edits to instructions.md"));
     assert_eq!(accepted(&offer).instructions, "Second.\n");
     assert_eq!(fs::read_to_string(first.root.join("your-edits/1/instructions.md")).unwrap(), "Mine.");
+}
+
+#[test]
+fn what_the_colleague_deleted_stays_deleted_until_the_sender_changes_it() {
+    let admin = admin(json!({"cms": {"url": "https://one.example"}}));
+    admin.write("skills/a/SKILL.md", "Look.");
+    admin.write("recipes/cms.toml", RECIPE);
+    let colleague = Colleague::new();
+    let first = accepted(&colleague.gets(&admin));
+    for part in ["skills", "recipes"] {
+        fs::remove_dir_all(first.root.join(part)).unwrap();
+    }
+    assert!(colleague.gets(&admin).is_accepted());
+
+    admin.write("instructions.md", "Second.\n");
+    assert_eq!(accepted(&colleague.gets(&admin)).skills, []);
+
+    admin.write("skills/a/SKILL.md", "Look twice.");
+    fs::remove_file(first.root.join("docket.toml")).unwrap();
+    let got = accepted(&colleague.gets(&admin));
+    assert_eq!((&got.id, got.skills.len(), got.connections[0].recipes.len()), (&first.id, 1, 0));
+}
+
+#[test]
+fn a_policys_file_that_is_out_of_reach_stands_for_what_was_accepted() {
+    let colleague = Colleague::new();
+    let on_share = colleague.home.path().join("on-share.docket");
+    let look_up = || Standing::look_up(&on_share, &colleague.data);
+    let offer = colleague.reads(json!({})).unwrap();
+    assert_says(&look_up().err().unwrap(), "There is no file");
+
+    fs::copy(colleague.file(), &on_share).unwrap();
+    assert!(matches!(look_up(), Ok(Standing::File(_))) && !colleague.data.received_workspaces().exists());
+    // It is a copy from elsewhere that gets the yes.
+    offer.accept().unwrap();
+    assert!(matches!(look_up(), Ok(Standing::File(found)) if found.is_accepted()));
+
+    fs::write(&on_share, "{}").unwrap();
+    assert_says(&look_up().err().unwrap(), "not a Docket workspace file");
+    fs::remove_file(&on_share).unwrap();
+    assert!(matches!(look_up(), Ok(Standing::Folder(folder)) if folder == offer.folder()));
+
+    fs::remove_dir_all(offer.folder()).unwrap();
+    assert_eq!(last_unpacked(&on_share, &colleague.data), None);
 }

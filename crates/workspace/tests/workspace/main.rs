@@ -13,6 +13,7 @@ mod presets;
 mod recipes;
 mod settings;
 mod skills;
+mod spelling;
 mod toolbox;
 
 use std::fs;

@@ -1,5 +1,5 @@
 use docket_protocol::{Address, ConnectionForm, ModelForm};
-use docket_workspace::edit;
+use docket_workspace::{edit, hide_keys};
 
 use crate::{Folder, assert_says};
 
@@ -63,5 +63,26 @@ fn a_uuid_that_nothing_names_is_masked_as_a_key() {
 
         save(&folder, Address::Url { url: url.replace("example", "example/v2") }).unwrap();
         assert!(folder.read("mcp.json").contains(key));
+    }
+}
+
+#[test]
+fn a_password_with_a_slash_or_a_question_mark_is_masked_and_an_at_sign_elsewhere_is_not() {
+    let folder = Folder::with_connection(r#""command": "db", "args": ["postgresql://app:Tr0ub/4d?r@db/stock"]"#);
+    let (before, shown) = (folder.read("mcp.json"), folder.connection().form().address);
+    assert!(matches!(&shown, Address::Command { command_line } if command_line.contains("//app:••••@db/stock")));
+    save(&folder, shown).unwrap();
+    assert_eq!(folder.read("mcp.json"), before);
+
+    for shown in [
+        "https://app:••••@a.example/mcp",
+        "mysql://${env:USER}:••••@db:3306/stock?as=me@a.example&token=••••",
+        "https://a.example:8443/@team/mcp?as=me@a.example",
+        "http://[::1]:8080/@team",
+        "https://${env:HOST}:${env:PORT}/@team",
+        "postgresql://db:5432/stock?user=me@a.example",
+        "git+ssh://git@a.example:22/team/server@v1",
+    ] {
+        assert_eq!(hide_keys(&shown.replace("••••", "Tr0ub/4dör")), shown);
     }
 }
