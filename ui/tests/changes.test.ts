@@ -1,5 +1,6 @@
 import { fireEvent, render, screen, within } from "@testing-library/svelte";
 import { expect, test } from "vitest";
+import { actionsFor } from "../src/changes/actions";
 import ChangesEntry from "../src/changes/ChangesEntry.svelte";
 import ChangesPane from "../src/changes/ChangesPane.svelte";
 import { idOf, type Recorded } from "../src/changes/describe";
@@ -184,4 +185,11 @@ test("a review that was stopped midway says, once opened, how many changes were 
   await click(/^2 changes/);
   await settle();
   screen.getByText("1 change was not sent.");
+});
+
+test("a failed change offers a new review only until one has been approved", () => {
+  backend();
+  const offered = (dismissed: boolean) =>
+    actionsFor(newWorkspace(), recordedChange(1, { state: "failed", dismissed }).call.change, null);
+  expect([false, true].map((it) => offered(it).map(({ word }) => word))).toEqual([["Review again"], []]);
 });

@@ -162,6 +162,7 @@ export const write = (id: number, rest: Partial<ChangeView> = {}): Write => ({
     assurance: "unchecked",
     can_undo: false,
     undoes: null,
+    dismissed: false,
     queued_at: null,
     may_repeat: false,
     not_uploaded: [],

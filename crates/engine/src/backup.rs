@@ -44,6 +44,9 @@ pub fn back_up(folder: &Path, data: &DataFolder, file: &Path) -> Result<(), Prob
     let written = store.back_up(file, &label);
     store.close();
     written.map_err(|error| {
+        if error.is_damage() {
+            return error.into();
+        }
         let message = format!("The backup could not be written to {}.", file.display());
         Problem::failure(message, "Check that its folder exists, has room and can be written.").with_detail(error)
     })

@@ -80,6 +80,7 @@ pub fn call(change: &Change) -> CallView {
             assurance: assurance(change),
             can_undo: can_undo(change),
             undoes: origin.undoes.map(|undoes| undoes.change),
+            dismissed: change.dismissed,
             queued_at: change.queued_at,
             may_repeat: origin.may_repeat,
             not_uploaded: origin.not_uploaded.clone(),

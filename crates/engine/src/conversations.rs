@@ -1,5 +1,5 @@
 use docket_protocol::*;
-use docket_store::{Conversation, Log, Standing, StoreError};
+use docket_store::{Conversation, Log, Standing};
 
 use crate::titles::one_line;
 use crate::{Engine, logbook, view, wording};
@@ -106,14 +106,7 @@ impl ConversationCommands for Engine {
     }
 
     async fn delete_conversation(&self, conversation: ConversationId) -> Result<(), Problem> {
-        let _one_at_a_time = self.0.turns.command().await;
-        // One that is discarded was stopped then.
-        if !matches!(self.0.store.conversation(conversation), Err(StoreError::NoConversation)) {
-            self.halt(conversation).await?;
-        }
-        self.0.store.delete(conversation)?;
-        self.emit(Event::ConversationDeleted { conversation });
-        Ok(())
+        Ok(self.0.store.delete(conversation)?)
     }
 
     async fn draft(&self, conversation: Option<ConversationId>) -> Result<String, Problem> {

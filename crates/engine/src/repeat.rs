@@ -19,6 +19,8 @@ impl Engine {
             return Err(wording::denied_review());
         }
         sheet.retain(|it| it.state == ChangeState::Cancelled && it.queued_at.is_none() && it.reason.is_none());
+        // Those of a deleted conversation are blank.
+        sheet.retain(|it| it.conversation.is_some());
         // The person may have asked the model for the rest, and a create would then be made twice.
         let Some(last) = sheet.last() else { return Ok(sheet) };
         let later = self.0.store.changes_after(last.id)?;
@@ -33,7 +35,30 @@ impl Engine {
             }
             _ => true,
         };
-        Ok(sheet.iter().filter(is_left).cloned().collect())
+        let is_repeated = |first| later.iter().any(|it| it.origin.repeats == Some(first));
+        Ok(sheet.iter().filter(is_left).filter(|it| !it.origin.repeats.is_some_and(is_repeated)).cloned().collect())
+    }
+
+    fn repeatable(&self, change: ChangeId) -> Result<Change, Problem> {
+        let change = self.change(change)?;
+        match change.state {
+            _ if change.dismissed => Err(wording::already_repeated()),
+            ChangeState::Failed | ChangeState::Mismatch | ChangeState::Unknown => Ok(change),
+            _ => Err(wording::not_repeatable()),
+        }
+    }
+
+    /// Where a repeat of this change waits for the person's decision.
+    fn place_of_repeat(&self, first: ChangeId) -> Result<Option<ConversationId>, Problem> {
+        let waiting = self.0.store.changes_in(ChangeState::Proposed)?.into_iter();
+        Ok(waiting.filter(|it| it.origin.repeats == Some(first)).find_map(|it| it.conversation))
+    }
+
+    /// Approving a repeat has dismissed the change that it repeats, for which the outbox may have waited.
+    pub(crate) fn show_repeated(&self, repeat: &Change) -> Result<(), Problem> {
+        let Some(first) = repeat.origin.repeats else { return Ok(()) };
+        self.0.store.change(first)?.inspect(|first| self.show_change(first));
+        self.try_whole_outbox()
     }
 }
 
@@ -44,11 +69,8 @@ fn what_it_sends(Change { write, .. }: &Change) -> String {
 impl RepeatCommands for Engine {
     async fn repeat(&self, change: ChangeId) -> Result<ConversationId, Problem> {
         self.check_again(change).await?;
-        let first = self.change(change)?;
-        let Change { write, state, origin, .. } = &first;
-        if !matches!(state, ChangeState::Failed | ChangeState::Mismatch | ChangeState::Unknown) {
-            return Err(wording::not_repeatable());
-        }
+        let first = self.repeatable(change)?;
+        let Change { write, origin, .. } = &first;
         let (gate, caller) = (&self.0.gate, self.background_caller());
         self.0.connections.revive(&write.connection).await?;
         let arguments = serde_json::Value::from(write.arguments.clone()).to_string();
@@ -73,11 +95,17 @@ impl RepeatCommands for Engine {
         if let Some(Ok(arguments)) = values.map(|values| gate.with_values(&first, values)) {
             again.arguments = arguments;
         }
-        let drafts = vec![Draft { write: again, tracking, undoes: origin.undoes, replacement: None }];
+        let drafts =
+            vec![Draft { write: again, tracking, undoes: origin.undoes, repeats: Some(change), replacement: None }];
         let step = Step { request: wording::repeat_request(&origin.title), drafts, remarks };
-        let conversation = self.draw_up(None, step).await?;
-        self.dismiss(change).await?;
-        Ok(conversation)
+
+        // Two reviews could both be approved, and the person may have decided on one while the record was read.
+        let _one_at_a_time = self.0.turns.finishing.lock().await;
+        if let Some(conversation) = self.place_of_repeat(change)? {
+            return Ok(conversation);
+        }
+        self.repeatable(change)?;
+        self.draw_up(None, step).await
     }
 
     /// Each keeps the record as it was first reviewed, so one that has changed since goes stale before it is sent.
@@ -95,6 +123,7 @@ impl RepeatCommands for Engine {
             write,
             tracking,
             undoes: origin.undoes,
+            repeats: origin.repeats,
             replacement: origin.replacement,
         };
         let (request, drafts) = (wording::finish_request(rest.len()), rest.iter().cloned().map(draft).collect());

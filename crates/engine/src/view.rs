@@ -1,6 +1,7 @@
 //! What the person sees of a conversation. Live and reopened ones are drawn by the same code.
 
 use docket_documents::{argument_fields, render, show_output, summarize};
+use docket_gate::scrub_arguments;
 use docket_protocol::*;
 use docket_store::Log;
 use docket_workspace::Preset;
@@ -48,8 +49,15 @@ fn logged_call(log: &Log, answer: &Answer, call: &ToolCall) -> CallView {
     }
 }
 
-fn arguments(call: &ToolCall) -> Arguments {
-    serde_json::from_str(call.target_arguments()).unwrap_or_default()
+fn scrub_list(call: &ToolCall) -> &[String] {
+    call.target.as_ref().map_or(&[], |target| &target.scrub)
+}
+
+/// With the names of those that were taken out. `None` if they are not a JSON object.
+fn arguments(call: &ToolCall) -> Option<(Arguments, Vec<String>)> {
+    let mut arguments = serde_json::from_str(call.target_arguments()).ok()?;
+    let scrubbed = scrub_arguments(&mut arguments, scrub_list(call));
+    Some((arguments, scrubbed))
 }
 
 pub fn running(call: &ToolCall, output: Option<&ToolOutput>) -> CallView {
@@ -60,7 +68,7 @@ pub fn running(call: &ToolCall, output: Option<&ToolOutput>) -> CallView {
         tool: target.map_or(&call.alias, |target| &target.tool).clone(),
         connection: target.map(|target| target.connection.clone()),
         service: target.map(|target| target.service.clone()),
-        summary: summarize(&arguments(call), output.filter(|_| !makes_table(call))),
+        summary: summarize(&arguments(call).unwrap_or_default().0, output.filter(|_| !makes_table(call))),
         state: CallState::Running,
         started_at: None,
         ended_at: None,
@@ -150,44 +158,54 @@ pub fn detail(log: &Log, id: &str) -> Option<CallDetail> {
             .iter()
             .find(|call| call.id == id)
             .map(as_own)
-            .map(|(call, output)| laid_out(&call, Vec::new(), output.as_ref(), None)),
+            .map(|(call, output)| with_result(asked_for(&call), output.as_ref(), None)),
         None => answer.calls.iter().find(|call| call.id == id).map(|call| logged_detail(log, call)),
     })
 }
 
 pub fn logged_detail(log: &Log, call: &ToolCall) -> CallDetail {
-    let note = |text: &str| vec![Shown::Text { text: text.to_owned() }];
-    let change = log.change(&call.id);
-    let (scrubbed, output, result) = match (change, log.fate(&call.id).map(|(fate, _)| fate)) {
-        (Some(change), _) => {
-            (change.write.scrubbed.clone(), change.output.as_ref(), change.reason.as_deref().map(note))
+    // A correction or a second review may have altered what the model wrote.
+    if let Some(Change { write, output, reason, .. }) = log.change(&call.id) {
+        return with_result(laid_out(&write.arguments, write.scrubbed.clone()), output.as_ref(), reason.clone());
+    }
+    let note = match log.fate(&call.id).map(|(fate, _)| fate) {
+        Some(Fate::Answered { output, scrubbed, .. }) => {
+            // The scrub list may have changed while the call waited for the person.
+            let mut sent = serde_json::from_str(call.target_arguments()).unwrap_or_default();
+            scrub_arguments(&mut sent, scrubbed);
+            return with_result(laid_out(&sent, scrubbed.clone()), Some(output), None);
         }
-        (None, Some(Fate::Answered { output, scrubbed, .. })) => (scrubbed.clone(), Some(output), None),
-        (None, Some(Fate::Unanswered { problem, .. })) => (vec![], None, Some(note(&problem.to_string()))),
-        (None, Some(Fate::Refused { reason })) => (vec![], None, Some(note(reason))),
-        (None, Some(Fate::Denied { denial, .. })) => (vec![], None, Some(note(&denial.message))),
-        (None, _) => (vec![], None, None),
+        Some(Fate::Unanswered { problem, .. }) => Some(problem.to_string()),
+        Some(Fate::Refused { reason }) => Some(reason.clone()),
+        Some(Fate::Denied { denial, .. }) => Some(denial.message.clone()),
+        _ => None,
     };
-    laid_out(call, scrubbed, output, result)
+    with_result(asked_for(call), None, note)
+}
+
+fn asked_for(call: &ToolCall) -> CallDetail {
+    if let Some((arguments, scrubbed)) = arguments(call) {
+        return laid_out(&arguments, scrubbed);
+    }
+    // Nothing can be taken out of a text that does not parse, so it is shown whole or not at all.
+    let (text, mut named) = (call.target_arguments(), scrub_list(call).to_vec());
+    named.retain(|name| text.to_ascii_lowercase().contains(&name.to_ascii_lowercase()));
+    let raw_arguments = if named.is_empty() { text.to_owned() } else { String::new() };
+    CallDetail { raw_arguments, ..laid_out(&Arguments::new(), named) }
+}
+
+fn laid_out(arguments: &Arguments, scrubbed: Vec<String>) -> CallDetail {
+    CallDetail {
+        arguments: argument_fields(arguments),
+        raw_arguments: format!("{:#}", serde_json::Value::from(arguments.clone())),
+        scrubbed,
+        result: Vec::new(),
+        raw_result: None,
+    }
 }
 
 /// `note` stands in for a result that never came.
-fn laid_out(
-    call: &ToolCall,
-    scrubbed: Vec<String>,
-    output: Option<&ToolOutput>,
-    note: Option<Vec<Shown>>,
-) -> CallDetail {
-    let sent = serde_json::from_str(call.target_arguments()).ok().map(|mut arguments| {
-        docket_gate::scrub_arguments(&mut arguments, &scrubbed);
-        arguments
-    });
-    CallDetail {
-        arguments: sent.as_ref().map(argument_fields).unwrap_or_default(),
-        raw_arguments: sent
-            .map_or_else(|| call.target_arguments().to_owned(), |sent| format!("{:#}", serde_json::Value::from(sent))),
-        scrubbed,
-        result: output.map(show_output).or(note).unwrap_or_default(),
-        raw_result: output.map(ToolOutput::text),
-    }
+fn with_result(detail: CallDetail, output: Option<&ToolOutput>, note: Option<String>) -> CallDetail {
+    let result = output.map(show_output).or(note.map(|text| vec![Shown::Text { text }])).unwrap_or_default();
+    CallDetail { result, raw_result: output.map(ToolOutput::text), ..detail }
 }

@@ -244,6 +244,13 @@ pub fn not_repeatable() -> Problem {
     )
 }
 
+pub fn already_repeated() -> Problem {
+    Problem::failure(
+        "This change has been dismissed, or you have approved a new review of it.",
+        "Look in Changes for what was sent. If it is still needed, ask for it in a conversation.",
+    )
+}
+
 pub fn not_proposed(why: &str) -> Problem {
     Problem::failure(format!("This change cannot be proposed again. {why}"), "Ask for it in a conversation.")
 }

@@ -99,7 +99,7 @@ pub(crate) fn is_pinned(connection: &Connection, tool: &str) -> bool {
 }
 
 /// The arguments that the model may never set.
-pub(crate) fn scrubbed_names(connection: &Connection) -> Vec<String> {
+pub fn scrubbed_names(connection: &Connection) -> Vec<String> {
     let presets = connection.preset().into_iter().flat_map(|it| it.tools.scrub.iter().chain(&it.tools.confirmations));
     connection.config.scrub.iter().chain(presets).cloned().collect()
 }

@@ -34,7 +34,7 @@ use docket_store::{Move, Store};
 
 pub use admit::{Admission, Read};
 pub use alias::alias;
-pub use catalogue::{Listed, catalogue};
+pub use catalogue::{Listed, catalogue, scrubbed_names};
 pub use class::classify;
 pub use conceal::{conceal, redactor};
 pub use misfit::Misfit;

@@ -23,7 +23,7 @@ pub struct Change {
     pub automatic: bool,
     /// The person altered a value in the review.
     pub corrected: bool,
-    /// The person has seen that it went wrong.
+    /// The person has seen that it went wrong, or has approved its repeat.
     pub dismissed: bool,
     pub proposed_at: Timestamp,
     /// When it first went into the outbox. From then on it is the outbox that sends it, and not its turn.
@@ -52,6 +52,8 @@ pub struct Origin {
     pub service: String,
     pub title: String,
     pub undoes: Option<Undoes>,
+    /// The change that went wrong, of which this is a new review. Approving this one dismisses that.
+    pub repeats: Option<ChangeId>,
     /// The exact edit that gave its values. If it goes stale, this is made again on the new text.
     pub replacement: Option<Replacement>,
     /// An earlier change of unknown outcome may already have done this, or one in the outbox is going to.

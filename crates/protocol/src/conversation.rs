@@ -205,6 +205,8 @@ pub struct ChangeView {
     /// Whether `undo` takes it now.
     pub can_undo: bool,
     pub undoes: Option<ChangeId>,
+    /// The person has dismissed it, or approved its repeat. `repeat` no longer takes it.
+    pub dismissed: bool,
     /// Set once it has been in the outbox. It may then come back to review after its turn has ended.
     pub queued_at: Option<Timestamp>,
     /// An earlier change of unknown outcome may already have done this, or one in the outbox is going to.

@@ -117,6 +117,9 @@ pub struct CallTarget {
     /// As its tool was classed when the call was made. It is only for show: the gate decides.
     #[serde(default)]
     pub is_write: bool,
+    /// The arguments that its connection scrubbed then. They are never shown, also if the call did not get that far.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scrub: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

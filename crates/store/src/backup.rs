@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 pub use self::merge::Merged;
 use crate::files::{self, private_file};
 use crate::open::{MIGRATIONS, connect, format};
-use crate::{Open, Result, Store, StoreError, repair};
+use crate::{Open, Result, Store, StoreError, changes, repair};
 
 /// SQLite's `application_id`, which tells a backup from any other database.
 const MARK: [u8; 4] = *b"DckB";
@@ -76,13 +76,7 @@ impl Store {
     pub fn back_up(&self, file: &Path, label: &Label) -> Result<()> {
         let partial = Scratch::beside(file, "partial");
         private_file(&partial.0)?.set_len(0)?;
-        {
-            let open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            open.as_ref()
-                .ok_or(StoreError::Closed)?
-                .database
-                .execute("VACUUM INTO ?", [partial.0.to_string_lossy()])?;
-        }
+        self.with_database(|database| Ok(database.execute("VACUUM INTO ?", [partial.0.to_string_lossy()])?))?;
         let copy = Connection::open(&partial.0)?;
         copy.execute_batch(&format!(
             "PRAGMA application_id = {}; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
@@ -91,6 +85,7 @@ impl Store {
              CREATE TABLE backup_label (workspace TEXT NOT NULL, name TEXT NOT NULL, made_at INTEGER NOT NULL) STRICT",
             i32::from_be_bytes(MARK)
         ))?;
+        changes::blank_abandoned(&copy)?;
         copy.execute(
             "INSERT INTO backup_label VALUES (?, ?, ?)",
             params![label.workspace, label.name, label.made_at.0],
@@ -155,15 +150,23 @@ impl Backup {
     }
 
     /// Puts the backup in the place of the present data, after saving that as `kept`. Until the last step, the present
-    /// data is as it was.
+    /// data is as it was, or repaired if it was damaged.
     pub fn restore(self, kept: &Path, label: &Label) -> Result<Merged> {
-        let present = Store::open(&self.database)?;
-        let built = Scratch::beside(&self.database, "restored");
-        let build = || {
-            present.back_up(kept, label)?;
-            merge::build(repair::blank(&built.0, MIGRATIONS)?, &self.copy.0, &self.database)
+        let keep_present = || -> Result<Store> {
+            let present = Store::open(&self.database)?;
+            let saved = present.transact(changes::check_all).and_then(|()| present.back_up(kept, label));
+            saved.inspect_err(|_| present.close())?;
+            Ok(present)
         };
-        let merged = build().inspect_err(|_| present.close())?;
+        let present = match keep_present() {
+            // Opening it again repairs it.
+            Err(error) if error.is_damage() => keep_present()?,
+            present => present?,
+        };
+        let built = Scratch::beside(&self.database, "restored");
+        let merged = repair::blank(&built.0, MIGRATIONS)
+            .and_then(|blank| merge::build(blank, &self.copy.0, &self.database))
+            .inspect_err(|_| present.close())?;
 
         present.empty_journal();
         let open = present.0.lock().unwrap_or_else(PoisonError::into_inner).take();

@@ -1,8 +1,11 @@
 use docket_protocol::*;
-use rusqlite::{OptionalExtension, Row, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, Row, Transaction, params};
 
 use crate::column::{Json, Word};
-use crate::{Result, Store, log};
+use crate::{Result, Store, log, search};
+
+/// It never left, and its conversation is gone, so nothing shows it any more.
+pub(crate) const ABANDONED: &str = "conversation IS NULL AND state IN ('declined', 'cancelled')";
 
 /// A step from one state of a change to the next.
 #[derive(Debug, Clone)]
@@ -145,6 +148,7 @@ impl Store {
     }
 
     /// Takes the step only if the change is still in `step.from`, so that no step is ever taken twice.
+    /// Approving a repeat dismisses the change that it repeats.
     pub fn move_change(&self, id: ChangeId, step: &Move) -> Result<Option<Change>> {
         self.transact(|db| {
             // A change that is back in review never left, and the person will be the one who approves it.
@@ -174,7 +178,15 @@ impl Store {
                 step.corrected,
                 step.awaits_check,
             ];
-            Ok(update.query_row(values, change).optional()?)
+            let moved = update.query_row(values, change).optional()?;
+            if let (ChangeState::Proposed, ChangeState::Approved | ChangeState::Queued) = (step.from, step.to)
+                && let Some(first) = moved.as_ref().and_then(|it| it.origin.repeats)
+            {
+                let sql =
+                    "UPDATE changes SET dismissed = 1 WHERE id = ? AND state IN ('failed', 'unknown', 'mismatch')";
+                db.execute(sql, [first.0])?;
+            }
+            Ok(moved)
         })
     }
 
@@ -242,6 +254,26 @@ impl Store {
 
 pub(crate) fn by_id(db: &Transaction, id: ChangeId) -> Result<Option<Change>> {
     Ok(select(db, "SELECT * FROM changes WHERE id = ?", id.0)?.pop())
+}
+
+/// Fails if any change is damaged.
+pub(crate) fn check_all(db: &Transaction) -> Result<()> {
+    Ok(db.prepare("SELECT * FROM changes")?.query_map([], change)?.try_for_each(|change| change.map(drop))?)
+}
+
+/// Takes out of each abandoned change what the person, the model or the record said, and gives how many there were.
+/// The row stays, since it tells a restore that the change was never sent. Why it was cancelled is in Docket's words.
+pub(crate) fn blank_abandoned(db: &Connection) -> Result<usize> {
+    let mut blank = db.prepare(&format!(
+        "UPDATE changes SET arguments = '{{}}', tracking = NULL, reason = iif(state = 'declined', NULL, reason),
+             origin = json_set(origin, '$.replacement', NULL, '$.not_uploaded', json_array())
+         WHERE {ABANDONED}
+             AND (arguments != '{{}}' OR tracking IS NOT NULL OR state = 'declined' AND reason IS NOT NULL)
+         RETURNING id"
+    ))?;
+    let blanked: Vec<i64> = blank.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+    blanked.iter().try_for_each(|&id| search::forget(db, search::Kind::Change, id))?;
+    Ok(blanked.len())
 }
 
 /// Whether the change had come to its end when it was read, and has taken no step since. It parses no JSON.

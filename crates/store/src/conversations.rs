@@ -3,7 +3,7 @@ use rusqlite::{OptionalExtension, Row, Transaction, params};
 use serde::{Deserialize, Serialize};
 
 use crate::column::Word;
-use crate::{Result, Setting, Store, StoreError, log, search, settings};
+use crate::{Result, Setting, Store, StoreError, changes, log, search, settings};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Conversation {
@@ -108,26 +108,28 @@ impl Store {
         self.update("UPDATE conversations SET discarded = ? WHERE id = ?", params![discarded, id.0])
     }
 
-    /// Its changes stay.
+    /// Only if it is discarded. Its changes stay on record.
     pub fn delete(&self, id: ConversationId) -> Result<()> {
-        if self.erase("id = ?", [id.0])? { Ok(()) } else { Err(StoreError::NoConversation) }
+        self.erase("discarded AND id = ?", [id.0])
     }
 
     pub fn delete_discarded(&self) -> Result<()> {
-        self.erase("discarded", []).map(drop)
+        self.erase("discarded", [])
     }
 
-    /// Leaves nothing of these conversations in the file. Gives whether there were any.
-    fn erase(&self, which: &str, values: impl rusqlite::Params) -> Result<bool> {
-        let any =
-            self.transact(|db| match db.execute(&format!("DELETE FROM conversations WHERE {which}"), values)? {
+    /// Leaves no word of these conversations in the file, nor of a change that was dropped after its conversation went.
+    fn erase(&self, which: &str, values: impl rusqlite::Params) -> Result<()> {
+        let any = self.transact(|db| {
+            let deleted = db.execute(&format!("DELETE FROM conversations WHERE {which}"), values)?;
+            match deleted + changes::blank_abandoned(db)? {
                 0 => Ok(false),
                 _ => search::erase_deleted(db).map(|()| true),
-            })?;
+            }
+        })?;
         if any {
             self.empty_journal();
         }
-        Ok(any)
+        Ok(())
     }
 
     pub fn draft(&self, id: Option<ConversationId>) -> Result<String> {

@@ -40,7 +40,7 @@ enum Cause {
 }
 
 impl StoreError {
-    pub(crate) fn is_damage(&self) -> bool {
+    pub fn is_damage(&self) -> bool {
         self.cause() == Cause::Damaged
     }
 

@@ -66,13 +66,19 @@ impl Store {
     }
 
     fn transact<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let database = &mut open.as_mut().ok_or(StoreError::Closed)?.database;
-        let outcome = database.transaction().map_err(StoreError::from).and_then(|transaction| {
+        self.with_database(|database| {
+            let transaction = database.transaction()?;
             let value = work(&transaction)?;
             transaction.commit()?;
             Ok(value)
-        });
+        })
+    }
+
+    /// Damage that `work` meets is repaired when the file is next opened.
+    fn with_database<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let database = &mut open.as_mut().ok_or(StoreError::Closed)?.database;
+        let outcome = work(database);
         if outcome.as_ref().is_err_and(StoreError::is_damage) {
             repair::ask_for(database);
         }

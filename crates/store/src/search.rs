@@ -3,7 +3,7 @@
 //! The schema's triggers note what is due. Nothing is indexed until somebody searches, so a turn never waits for it.
 
 use docket_protocol::{Change, ChangeId, ChangeState, ConversationId, Entry};
-use rusqlite::{OptionalExtension, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, params};
 
 use crate::{Conversation, Result, SavedRecord, Store, changes, conversations, log, records};
 
@@ -53,6 +53,11 @@ fn load(db: &Transaction, key: i64) -> Result<Option<Searchable>> {
 /// As on the Changes screen.
 fn is_listed(thing: &Searchable) -> bool {
     !matches!(thing, Searchable::Change(it) if matches!(it.state, ChangeState::Declined | ChangeState::Cancelled))
+}
+
+pub(crate) fn forget(db: &Connection, kind: Kind, id: i64) -> Result<()> {
+    let mut delete = db.prepare_cached("DELETE FROM search_index WHERE rowid = ?")?;
+    Ok(delete.execute([((kind as i64) << ID_BITS) + id]).map(drop)?)
 }
 
 /// A delete only marks its words as gone. This writes the index anew without them, which for a long conversation is

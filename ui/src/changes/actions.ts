@@ -20,7 +20,7 @@ let stops = 0;
 export async function undo(workspace: Workspace, changes: ChangeId[], from: ConversationId | null) {
   const stopsBefore = stops;
   try {
-    workspace.show(await engine("undo", { changes, conversation: placeFor(workspace, from) }));
+    workspace.showEnd(await engine("undo", { changes, conversation: placeFor(workspace, from) }));
   } catch (problem) {
     if (stops === stopsBefore) throw problem;
   }
@@ -33,7 +33,7 @@ export function stopUndo() {
 
 /** Opens a review of what was not sent of this change's review. */
 export async function reviewRest(workspace: Workspace, change: ChangeId, from: ConversationId) {
-  workspace.show(await engine("finish_review", { change, conversation: placeFor(workspace, from) }));
+  workspace.showEnd(await engine("finish_review", { change, conversation: placeFor(workspace, from) }));
 }
 
 /** Those of a review that may have changed something. The undo then lists any that it must leave alone. */
@@ -41,7 +41,7 @@ export const toUndo = (writes: Write[]) =>
   writes.filter(({ change }) => MAY_HAVE_LANDED.includes(change.state)).map(({ change }) => change.id);
 
 export function actionsFor(workspace: Workspace, view: ChangeView, from: ConversationId | null): Action[] {
-  const { id: change, state, record, can_undo } = view;
+  const { id: change, state, record, can_undo, dismissed } = view;
   const drop = (word: string): Action => ({ kind: "other", word, run: () => engine("drop_change", { change }) });
   const actions: Action[] = [];
 
@@ -63,8 +63,8 @@ export function actionsFor(workspace: Workspace, view: ChangeView, from: Convers
   // Where its only field did not stick, there is nothing to take back.
   if (can_undo && (state !== "mismatch" || record?.edits.length !== 1))
     actions.push({ kind: "undo", word: m.change.undo, run: () => undo(workspace, [change], from) });
-  if (isOpen || state === "failed") {
-    const run = async () => workspace.show(await engine("repeat", { change }));
+  if (isOpen || (state === "failed" && !dismissed)) {
+    const run = async () => workspace.showEnd(await engine("repeat", { change }));
     actions.push({ kind: "other", word: m.change.reviewAgain, run });
   }
   return actions;

@@ -17,20 +17,21 @@ export function actionsOn(
 
   async function archive() {
     await shelve("archived");
-    await workspace.doings.add({ text: m.shelves.wasArchived(title), undo: () => shelve(from) });
+    workspace.doings.add({ text: m.shelves.wasArchived(title), undo: () => shelve(from) });
   }
 
   async function save(format: ConversationFormat) {
     const file = await shell("export_conversation", { conversation, format });
-    if (file) await workspace.doings.add({ text: m.shelves.saved(file) });
+    if (file) workspace.doings.add({ text: m.shelves.saved(file) });
   }
 
   async function remove() {
     const wasShown = workspace.inConversation && workspace.conversation?.id === conversation;
     await workspace.flush();
     await engine("discard_conversation", { conversation });
-    await workspace.doings.add({
-      text: m.shelves.wasDeleted(title),
+    const queued = workspace.pending.outbox.filter((change) => change.conversation === conversation).length;
+    workspace.doings.add({
+      text: m.shelves.wasDeleted(title, queued),
       async undo() {
         await engine("bring_back_conversation", { conversation });
         if (wasShown) workspace.show(conversation);

@@ -2,6 +2,9 @@ import { number } from "../format";
 import type { ConversationFormat, HitTarget, TurnsLeft } from "../protocol.gen";
 import { changes, plural } from "./grammar";
 
+const stillQueued = (n: number) =>
+  `${changes(n)} ${plural(n, "is", "are")} in the outbox, and will still go out unless you cancel ${plural(n, "it", "them")} in Changes.`;
+
 export const history = {
   branches: {
     edit: "Edit message",
@@ -17,8 +20,7 @@ export const history = {
       [
         sent > 0 &&
           `${changes(sent)} went out after this message. Sending it again does not undo ${plural(sent, "that", "them")}: use Undo in Changes for that.`,
-        queued > 0 &&
-          `${changes(queued)} ${plural(queued, "is", "are")} in the outbox, and will still go out unless you cancel ${plural(queued, "it", "them")} in Changes.`,
+        queued > 0 && stillQueued(queued),
         remote && "A remote agent works outside Docket’s review, and may do the same work a second time.",
       ].filter((sentence) => sentence !== false),
     cancelsReview: "What waits for your decision here is cancelled, and none of it is sent.",
@@ -44,7 +46,7 @@ export const history = {
     undo: "Undo",
     undoThis: (what: string) => `Undo: ${what}`,
     wasArchived: (title: string) => `Archived “${title}”`,
-    wasDeleted: (title: string) => `Deleted “${title}”`,
+    wasDeleted: (title: string, queued: number) => `Deleted “${title}”${queued > 0 ? `. ${stillQueued(queued)}` : ""}`,
     saved: (file: string) => `Saved as ${file}`,
   },
 

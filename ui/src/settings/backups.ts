@@ -6,7 +6,7 @@ import type { Workspace } from "../shell/workspace.svelte";
 export async function backUp(workspace: Workspace) {
   await workspace.flush();
   const file = await shell("back_up");
-  if (file) await workspace.doings.add({ text: m.shelves.saved(file) });
+  if (file) workspace.doings.add({ text: m.shelves.saved(file) });
 }
 
 export function restore() {

@@ -7,9 +7,10 @@ const MOST_SHOWN = 3;
 export class Doings {
   all = $state.raw<Done[]>([]);
 
-  async add(done: Done) {
-    this.all = [...this.all, done];
-    if (this.all.length > MOST_SHOWN && this.all[0]) await this.end(this.all[0], "expire");
+  add(done: Done) {
+    // To make room must not make anything final before its time.
+    const spare = this.all.length >= MOST_SHOWN && this.all.find(({ expire }) => !expire);
+    this.all = [...this.all.filter((other) => other !== spare), done];
   }
 
   async end(done: Done, how: "undo" | "expire") {

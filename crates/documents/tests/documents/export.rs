@@ -19,6 +19,7 @@ fn change(old: Value, new: Value) -> (Change, Arguments) {
             service: "Website".into(),
             title: "Update page".into(),
             undoes: Some(Undoes { change: ChangeId(3), wholly: true }),
+            repeats: None,
             replacement: None,
             may_repeat: false,
             not_uploaded: Vec::new(),

@@ -1,7 +1,7 @@
 //! What the model is given besides the conversation: its instructions and its tools.
 
 use docket_gate::record::Editor;
-use docket_gate::{Inner, Listed, carried, catalogue};
+use docket_gate::{Inner, Listed, carried, catalogue, scrubbed_names};
 use docket_mcp::Connection;
 use docket_model::{Call, ToolSpec};
 use docket_protocol::{CallTarget, ConnectionState, Problem, Tool, ToolCall};
@@ -46,6 +46,7 @@ pub(super) fn target_of(connection: &Connection, tool: String) -> CallTarget {
         service: connection.title(),
         title: listed.as_ref().map_or_else(|| docket_documents::label(&tool), |it| tool_title(it.tool)),
         is_write: listed.is_some_and(|it| !it.reads()),
+        scrub: scrubbed_names(connection),
         tool,
     }
 }

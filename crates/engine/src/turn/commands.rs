@@ -117,7 +117,8 @@ impl Engine {
         let conversation = in_turn.iter().find_map(|change| change.conversation);
         let sheet = self.sheet_in_turn(conversation)?;
         let waiting = conversation.filter(|_| in_turn.iter().any(|change| Some(change.origin.sheet) == sheet));
-        waiting.map_or(Ok(()), |id| self.wake(id, Turn::Calling))
+        waiting.map_or(Ok(()), |id| self.wake(id, Turn::Calling))?;
+        decided.iter().try_for_each(|change| self.show_repeated(change))
     }
 
     /// Lets one unconfirmed read run, without recording in the workspace that its tool only reads.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use docket_gate::record::written;
 use docket_model::Message;
-use docket_protocol::{Problem, Related, ToolCall, Tracking, Write};
+use docket_protocol::{Fate, Problem, Related, ToolCall, Tracking, Write};
 use docket_store::Log;
 use serde_json::{Deserializer, Value};
 
@@ -95,18 +95,28 @@ fn part_shown(call: &ToolCall, shown: &str, log: &Log) -> Option<(String, Range<
 
 impl Sight {
     fn of(log: &Log, messages: &[Message]) -> Self {
-        let calls: HashMap<_, _> = log.answers().flat_map(|(_, it)| &it.calls).map(|call| (&call.id, call)).collect();
+        let mut calls: HashMap<_, _> =
+            log.answers().flat_map(|(_, it)| &it.calls).map(|call| (&call.id, call)).collect();
         let (mut said, mut parts) = (Vec::new(), HashMap::<String, Vec<Range<usize>>>::new());
         for message in messages {
             match message {
                 Message::Tool { call, text } => {
                     said.push(text);
-                    if let Some((whole, part)) = calls.get(call).and_then(|call| part_shown(call, text, log)) {
+                    if let Some((whole, part)) = calls.remove(call).and_then(|call| part_shown(call, text, log)) {
                         parts.entry(whole).or_default().push(part);
                     }
                 }
                 Message::Assistant { calls, .. } => said.extend(calls.iter().map(|call| &call.arguments)),
                 Message::User { .. } => {}
+            }
+        }
+
+        // Of a read that a summary stands in for, the model has nothing left.
+        for call in calls.into_values().filter(|call| call.target.is_some()) {
+            if let Some((Fate::Answered { output, .. }, _)) = log.fate(&call.id)
+                && !output.is_error
+            {
+                parts.entry(output.text()).or_default();
             }
         }
 
@@ -121,7 +131,10 @@ impl Sight {
             for (place, text) in texts.filter(|(_, text)| text.len() >= EDGE) {
                 match shown_from(place.start) {
                     to if to >= place.end => drop(sight.whole.insert(text)),
-                    to => drop(sight.cut.insert(text, to - place.start)),
+                    to => {
+                        let most = sight.cut.entry(text).or_default();
+                        *most = (to - place.start).max(*most);
+                    }
                 }
             }
         }
@@ -160,8 +173,8 @@ impl Sight {
         let (field, _) = values.into_iter().find(loses_text)?;
         let exact = before.map(|_| format!(" To change some words, use {REPLACE_TEXT}, which needs no whole text."));
         Some(format!(
-            "Only a part of the text for {field} has been read, so the rest would be lost.{} To write it whole, first \
-             read all of it, with {READ_MORE} where it is cut.",
+            "You do not have all of the text for {field}, so the rest would be lost.{} To write it whole, first read \
+             all of it: with {READ_MORE} where it is cut, or from its record again if that reading is left out.",
             exact.unwrap_or_default()
         ))
     }

@@ -87,9 +87,9 @@ impl Engine {
         let mut calls: Vec<ToolCall> = drafts.iter().map(call).collect();
         self.give_unique_ids(conversation, &log, &mut calls)?;
         let attached = if answer.direct { Default::default() } else { super::attached::at_hand(&log) };
-        let proposal = |(call, Draft { write, tracking, undoes, replacement }): (&ToolCall, Draft)| {
+        let proposal = |(call, Draft { write, tracking, undoes, repeats, replacement }): (&ToolCall, Draft)| {
             let not_uploaded = attached.not_uploaded(tracking.as_ref());
-            let origin = Origin { undoes, replacement, not_uploaded, ..origin(sheet, call) };
+            let origin = Origin { undoes, repeats, replacement, not_uploaded, ..origin(sheet, call) };
             Proposal { origin, write, tracking, automatic: false }
         };
         let mut proposals: Vec<Proposal> = calls.iter().zip(drafts).map(proposal).collect();
@@ -115,6 +115,7 @@ impl Engine {
                 tool: tool.to_owned(),
                 title: docket_documents::label(tool),
                 is_write: false,
+                scrub: Vec::new(),
             },
         };
         ToolCall {
@@ -136,6 +137,7 @@ pub(super) fn origin(sheet: EntryId, call: &ToolCall) -> Origin {
         service,
         title,
         undoes: None,
+        repeats: None,
         replacement: None,
         may_repeat: false,
         not_uploaded: Vec::new(),

@@ -74,15 +74,13 @@ impl Wanted {
     }
 
     fn places(&self, text: &str, room: usize) -> String {
-        let (folded_text, mut wanted) = (folded(text), folded(&self.find));
-        if !folded_text.contains(&wanted) {
-            wanted = folded(&escaped(&self.find));
-        }
+        let (folded_text, spellings) = (folded(text), spellings(&self.find));
+        let wanted = spellings.iter().find(|it| folded_text.contains(*it)).unwrap_or(&spellings[0]);
         let (mut lines, mut count, mut next, length) = (String::new(), 0, None, wanted.chars().count());
         let (mut byte, mut place, mut shown_to) = (0, 0, 0);
         // Both only move forward, so a long text is gone through once.
         let (mut rest, mut rest_at) = (text.chars(), 0);
-        for (found, _) in folded_text.match_indices(&wanted) {
+        for (found, _) in folded_text.match_indices(wanted) {
             (place, byte, count) = (place + folded_text[byte..found].chars().count(), found, count + 1);
             if place < self.offset || place + length <= shown_to || next.is_some() {
                 continue;
@@ -113,6 +111,18 @@ pub(super) fn paged(call: &ToolCall, log: &Log) -> Option<(String, usize)> {
 /// In small letters, one for each character, so that a place in it is the same place in the text.
 fn folded(text: &str) -> String {
     text.chars().map(|letter| letter.to_lowercase().next().unwrap_or(letter)).collect()
+}
+
+/// The ways in which a result may hold a text, in small letters: as it is, in JSON, and in JSON inside a JSON string.
+fn spellings(text: &str) -> Vec<String> {
+    let in_json = |text: &str| {
+        let quoted = json!(text).to_string();
+        quoted[1..quoted.len() - 1].to_owned()
+    };
+    let once = in_json(text);
+    let mut all = [text, &once, &in_json(&once)].map(|it| [folded(it), folded(&escaped(it))]).concat();
+    all.dedup();
+    all
 }
 
 /// As the many servers write it whose JSON is all ASCII.

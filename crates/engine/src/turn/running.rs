@@ -20,7 +20,7 @@ pub(crate) struct Turns {
     pub(super) long_log: Mutex<Option<(ConversationId, Log)>>,
     /// Ends the reading of the undos that are being drawn up at a button's press.
     pub(crate) undoing: Mutex<Option<CancellationToken>>,
-    /// Held while the rest of a review is taken up, so that it is taken up once.
+    /// Held while a repeat or the rest of a review is drawn up, so that it is drawn up once.
     pub(crate) finishing: tokio::sync::Mutex<()>,
 }
 

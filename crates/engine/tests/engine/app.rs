@@ -23,8 +23,6 @@ pub struct Screen {
     pub workspace: Option<WorkspaceView>,
     pub instructions: Option<String>,
     pub problems: Vec<Problem>,
-    /// By name.
-    pub files: HashMap<String, FileState>,
 }
 
 impl Screen {
@@ -61,8 +59,7 @@ impl Screen {
                 }
             }
             Event::ConversationDeleted { conversation } => drop(self.turns.remove(&conversation)),
-            Event::File { name, state, .. } => drop(self.files.insert(name, state)),
-            Event::App { .. } | Event::Dragging { .. } | Event::Menu { .. } => {}
+            Event::App { .. } | Event::Dragging { .. } | Event::File { .. } | Event::Menu { .. } => {}
         }
     }
 
@@ -295,6 +292,12 @@ impl App {
 
     pub fn data(&self) -> DataFolder {
         DataFolder::at(&self.folder.path().join("data")).unwrap()
+    }
+
+    /// As a person who lets the offer to undo it pass.
+    pub async fn delete(&self, id: ConversationId) {
+        self.engine.discard_conversation(id).await.unwrap();
+        self.engine.delete_conversation(id).await.unwrap();
     }
 
     pub async fn stopped(&self, id: ConversationId) -> Chat {

@@ -13,6 +13,7 @@ mod full_disk;
 mod long_work;
 mod outbox;
 mod pages;
+mod repeats;
 mod taking_up;
 mod undo;
 
@@ -67,6 +68,7 @@ impl Orders {
         let fields = json!({
             "title": text, "crew": text, "notes": text, "pin": text, "due": {"type": ["string", "null"]},
             "status": {"type": "string", "enum": ["open", "done", "cancelled"]},
+            "size": {"anyOf": [{"enum": ["small", "large"]}, {"type": "null"}]},
         });
         let update = StandInTool::writes(UPDATE).schema(schema(fields, required)).handler(move |arguments| {
             writer.lock().unwrap()(&mut written.lock().unwrap()[arguments["id"].as_str().unwrap()], arguments)

@@ -105,6 +105,8 @@ async fn a_deleted_conversation_can_be_brought_back_and_is_then_in_no_file() {
     assert_eq!((titles(&app).await.len(), app.found("tamarind").await), (2, vec![]));
     assert!(app.engine.send(Some(one.id), "More".into(), vec![]).await.is_err());
     app.engine.bring_back_conversation(one.id).await.unwrap();
+    // As a timer that fires late would.
+    app.engine.delete_conversation(one.id).await.unwrap();
     assert_eq!((&app.stored(one.id).await, app.found("tamarind").await.len()), (&one, 3));
 
     for id in [one.id, two.id] {
@@ -143,4 +145,27 @@ async fn markdown_holds_the_shown_branch_as_text_and_json_holds_all() {
     );
     assert_eq!((&file["shown"], &last["text"]), (&last["id"], &json!(answer)));
     assert!(!text.contains("s3cret") && !markdown.contains("s3cret"));
+}
+
+#[tokio::test]
+async fn no_export_has_a_scrubbed_argument_of_a_call_that_was_refused_or_stopped() {
+    let find = StandInTool::reads("find").schema(json!({"type": "object", "required": ["query"]}));
+    let service = serve([find]).await;
+    service.hold("find");
+    let step = ModelReply::calls("unfit", "cms__find", json!({"token": "s3cret"}))
+        .and_calls("broken", "cms__find", r#"{"Token": "s3cret", "#)
+        .and_calls("stopped", "cms__find", json!({"token": "s3cret", "query": "long"}));
+    let mut app = App::start(json!({"cms": {"url": service.url(), "scrub": ["token"]}}), [step]).await;
+    let id = app.begin("Look").await;
+    service.wait_for_calls(1).await;
+    let chat = app.stopped(id).await;
+    assert_eq!(chat.states(), [CallState::Refused, CallState::Refused, CallState::Stopped]);
+    app.write("mcp.json", json!({"mcpServers": {}}));
+    app.restart().await;
+
+    for format in [ConversationFormat::Json, ConversationFormat::Markdown] {
+        let (_, text) = app.engine.transcript(id, format).unwrap();
+        assert!(text.contains("long") && !text.contains("s3cret"), "{text}");
+    }
+    assert_eq!(app.engine.call_detail(id, "unfit".into()).await.unwrap().scrubbed, ["token"]);
 }

@@ -24,6 +24,7 @@ fn changes() -> Vec<Change> {
         service,
         title,
         undoes: None,
+        repeats: None,
         replacement: None,
         may_repeat: false,
         not_uploaded: vec![],

@@ -90,3 +90,17 @@ async fn a_long_attachment_is_read_on_and_does_not_stop_a_model_that_takes_no_to
     app.model.push([ModelReply::error(400, "", "This model does not support tools"), says("Plain.")]);
     assert_eq!((attach().await.answer(), app.last_request().tool_names().len()), ("Plain.", 0));
 }
+
+#[tokio::test]
+async fn a_text_with_a_quote_a_backslash_or_a_line_break_is_found_in_json() {
+    let body = |n: usize| if n == 250 { "<img alt=\"\"> C:\\Größe\nEnd" } else { "<img alt=\"Roof\">" };
+    let site = json!({"pages": (0..300).map(|n| json!({"id": n, "body": body(n)})).collect::<Value>()});
+    let (app, chat, _service) =
+        after_reading(ToolAnswer::Text(site.to_string().replace('ö', "\\u00f6").replace('ß', "\\u00df"))).await;
+    for find in ["alt=\"\"", "c:\\größe", "größe\nend"] {
+        let places = read_more(&app, &chat, json!({"source": "a", "find": find})).await;
+        assert!(places.starts_with("[Matches in the whole text: 1."), "{find}: {places}");
+        let items = read_more(&app, &chat, json!({"source": "a", "path": "pages", "find": find})).await;
+        assert!(items.starts_with("[1 of 300 items match"), "{find}: {items}");
+    }
+}

@@ -71,7 +71,7 @@ async fn a_new_message_stop_or_a_delete_cancels_a_review_for_good() {
     assert_eq!(app.approved(&review).await.changes()[0].state, ChangeState::Cancelled);
 
     let (app, review) = proposing(&service, []).await;
-    app.engine.delete_conversation(review.id).await.unwrap();
+    app.delete(review.id).await;
     app.approve(&review).await;
     app.engine.close().await;
     assert!(service.calls().is_empty());

@@ -96,7 +96,7 @@ async fn what_can_be_read_in_a_result_is_found_at_its_step_until_the_conversatio
         assert_eq!(app.found(key_markup_file_or_past_the_limit).await, []);
     }
 
-    app.engine.delete_conversation(chat.id).await.unwrap();
+    app.delete(chat.id).await;
     assert_eq!(app.found("quince").await, []);
     for file in std::fs::read_dir(app.data().databases()).unwrap() {
         let bytes = std::fs::read(file.unwrap().path()).unwrap_or_default();

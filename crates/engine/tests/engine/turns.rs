@@ -135,7 +135,7 @@ async fn conversations_are_named_renamed_and_deleted() {
 
     app.engine.rename_conversation(first, " Long pages ".into()).await.unwrap();
     assert!(app.engine.rename_conversation(first, " ".into()).await.is_err());
-    app.engine.delete_conversation(second).await.unwrap();
+    app.delete(second).await;
     assert_eq!(titles().await, ["Long pages"]);
     assert!(app.engine.open_conversation(second).await.is_err());
 }

@@ -14,6 +14,7 @@ pub struct Draft {
     pub write: Write,
     pub tracking: Option<Tracking>,
     pub undoes: Option<Undoes>,
+    pub repeats: Option<ChangeId>,
     pub replacement: Option<Replacement>,
 }
 
@@ -62,7 +63,7 @@ impl Draft {
             related: None,
             names: Default::default(),
         });
-        Ok(Self { write, tracking, undoes: None, replacement: None })
+        Ok(Self { write, tracking, undoes: None, repeats: None, replacement: None })
     }
 }
 

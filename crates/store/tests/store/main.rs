@@ -42,6 +42,7 @@ fn proposal() -> docket_store::Proposal {
         service: "Cms".into(),
         title: "Update".into(),
         undoes: None,
+        repeats: None,
         replacement: None,
         may_repeat: false,
         not_uploaded: Default::default(),
@@ -82,11 +83,26 @@ fn deleting_a_conversation_keeps_its_changes_and_retires_its_id() {
     let store = Store::open(&folder.path().join("data.sqlite")).unwrap();
     let (id, _) = store.begin_turn(None, "Hello", "hello".into(), vec![]).unwrap();
     store.propose(id, &proposal()).unwrap();
+    store.set_discarded(id, true).unwrap();
     store.delete(id).unwrap();
 
     assert!(matches!(store.log(id), Err(StoreError::NoConversation)));
     assert_eq!(store.changes_in(ChangeState::Proposed).unwrap()[0].conversation, None);
     assert_ne!(store.begin_turn(None, "Next", "next".into(), vec![]).unwrap().0, id);
+}
+
+#[test]
+fn a_change_that_is_dropped_after_its_conversation_went_is_blanked_too() {
+    let store = Store::in_memory().unwrap();
+    let (id, _) = store.begin_turn(None, "Hello", "hello".into(), vec![]).unwrap();
+    let change = store.propose(id, &proposal()).unwrap().id;
+    store.set_discarded(id, true).unwrap();
+    store.delete_discarded().unwrap();
+    assert_eq!(store.change(change).unwrap().unwrap().write, write());
+
+    store.move_change(change, &Move::new(ChangeState::Proposed, ChangeState::Cancelled)).unwrap();
+    store.delete_discarded().unwrap();
+    assert!(store.change(change).unwrap().unwrap().write.arguments.is_empty());
 }
 
 #[test]

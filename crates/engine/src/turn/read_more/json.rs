@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use docket_gate::record::as_text;
 use serde_json::{Deserializer, Value};
 
-use super::{Wanted, folded};
+use super::{Wanted, folded, spellings};
 use crate::history::{CUT_MARK, size};
 
 const NAMES_TOLD: usize = 40;
@@ -96,10 +96,11 @@ fn list(wanted: &Wanted, path: &str, items: &[Value], room: usize) -> Result<Str
     if let Some(field) = wanted.having.keys().chain(&wanted.fields).find(is_unknown) {
         return Err(format!("No item has a field {field:?}. They have: {}.", names(items)));
     }
-    let words = folded(&wanted.find);
+    let spellings = spellings(&wanted.find);
+    let has_words = |text: String| spellings.iter().any(|it| text.contains(it));
     let is_kept = |(_, item): &(usize, &Value)| {
         wanted.having.iter().all(|(field, value)| holds(at(item, field), value))
-            && (words.is_empty() || folded(&item.to_string()).contains(&words))
+            && (wanted.find.is_empty() || has_words(folded(&item.to_string())))
     };
     let kept: Vec<(usize, &Value)> = items.iter().enumerate().filter(is_kept).collect();
 

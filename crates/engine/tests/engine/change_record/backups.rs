@@ -157,6 +157,85 @@ async fn a_file_that_is_damaged_newer_or_foreign_is_refused_and_a_backup_holds_n
     );
 }
 
+#[tokio::test]
+async fn going_back_from_a_restore_brings_back_the_review_that_it_cancelled() {
+    let (mut app, orders) = start().await;
+    let file = app.backed_up();
+    let review = app.review([json!({"id": "1", "status": "done"})]).await;
+    let with_review = PathBuf::from(app.restore(&file).await.kept);
+    assert_eq!(app.record_states().await, []);
+
+    let back = app.restore(&with_review).await;
+    assert_eq!((&app.stored(review.id).await, back.unknown), (&review, 0));
+    app.restore(Path::new(&back.kept)).await;
+    assert_eq!(app.record_states().await, [], "that file has the change without its review");
+
+    app.restore(&with_review).await;
+    assert!(orders.writes().is_empty());
+    assert_eq!(states(&app.approved(&review).await), [Verified]);
+}
+
+#[tokio::test]
+async fn what_a_deleted_conversation_never_sent_is_in_no_file_and_a_restore_does_not_send_it() {
+    let (mut app, orders) = start().await;
+    orders.set("1", "notes", "Damson");
+    let review = app.review([json!({"id": "1", "notes": "Tamarind"}), json!({"id": "2", "notes": "Quince"})]).await;
+    let [declined, cancelled] = [0, 1].map(|it| review.changes()[it].id);
+    app.engine.decide(review.id, vec![], vec![declined], Some("Medlar".into())).await.unwrap();
+    app.rest(review.id).await;
+    app.found("tamarind").await;
+    let earlier = app.folder.path().join("earlier.docket-backup");
+    fs::rename(app.backed_up(), &earlier).unwrap();
+    let words_in = |file: PathBuf| {
+        let text = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+        ["amarind", "uince", "edlar"].into_iter().filter(|word| text.contains(word)).count()
+    };
+
+    app.engine.discard_conversation(review.id).await.unwrap();
+    assert_eq!(words_in(app.backed_up()), 0);
+    app.engine.delete_conversation(review.id).await.unwrap();
+    assert_eq!(fs::read_dir(app.data().databases()).unwrap().map(|it| words_in(it.unwrap().path())).max(), Some(0));
+    let blank = app.engine.changes_of_sheet(review.items[1].id).await.unwrap();
+    assert!(blank.len() == 2 && !format!("{blank:?}").contains("Damson"));
+    app.engine.export_changes(Some(vec![declined, cancelled]), ExportFormat::Json).await.unwrap();
+    assert!(app.engine.finish_review(cancelled, None).await.is_err());
+    assert!(app.engine.undo(vec![declined, cancelled], None).await.is_err());
+
+    assert_eq!(app.restore(&earlier).await.unknown, 0);
+    let chat = app.stored(review.id).await;
+    assert_eq!((states(&chat), orders.writes().len()), (vec![Declined, Cancelled], 0));
+    assert_eq!(edits(&chat.changes()[0]), ["notes: Damson → Tamarind"]);
+    assert_eq!(chat.changes()[0].reason.as_deref(), Some("Medlar"));
+}
+
+#[tokio::test]
+async fn damage_that_a_backup_or_a_restore_meets_is_repaired() {
+    for meets_it_in_a_backup in [true, false] {
+        let mut app = App::start(json!({}), [says("Tamarind.")]).await;
+        let chat = app.ask("One").await;
+        let file = app.backed_up();
+        app.engine.close().await;
+        let database = app.data().database(&Workspace::load(&app.path(""), &Variables::default()).unwrap().id);
+        let mut bytes = fs::read(&database).unwrap();
+        bytes
+            .chunks_mut(4096)
+            .filter(|it| String::from_utf8_lossy(it).contains("Tamarind"))
+            .for_each(|it| it.fill(0x5a));
+        fs::write(&database, bytes).unwrap();
+
+        if meets_it_in_a_backup {
+            let problem = back_up(&app.path(""), &app.data(), &file).unwrap_err();
+            assert!(problem.message.contains("is damaged"), "{problem:?}");
+            app.restart().await;
+            app.backed_up();
+        } else {
+            app.restore(&file).await;
+            assert_eq!(app.stored(chat.id).await, chat);
+        }
+        assert!(app.engine.repair_notice().is_some());
+    }
+}
+
 fn make_old(file: &Path, days: u64) {
     let made = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
     fs::File::create(file).unwrap().set_modified(made).unwrap();

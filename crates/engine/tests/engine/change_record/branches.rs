@@ -84,6 +84,6 @@ async fn changes_and_saved_records_are_found_by_their_values() {
     assert!(
         matches!(targets("elm street").await[..], [HitTarget::Record { record: it }, HitTarget::Result { .. }] if it == record)
     );
-    app.engine.delete_conversation(chat.id).await.unwrap();
+    app.delete(chat.id).await;
     assert_eq!(targets("mill call first").await[0], HitTarget::Change { spot: None });
 }

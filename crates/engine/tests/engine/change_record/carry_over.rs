@@ -59,3 +59,16 @@ async fn an_exact_edit_does_not_pass_a_colleagues_words_off_as_read_by_the_model
     assert_eq!(states(&app.approved(&review).await), [Verified, Stale]);
     assert_eq!(orders.get("1", "notes"), "Ring first. Dog.");
 }
+
+#[tokio::test]
+async fn activity_and_the_export_have_a_corrected_text_as_it_was_sent() {
+    let (app, orders) = start().await;
+    let review = app.review([json!({"id": "1", "notes": "Knock."})]).await;
+    app.engine.correct(review.changes()[0].id, "notes".into(), "Ring.".into()).await.unwrap();
+    app.approved(&review).await;
+
+    let detail = app.engine.call_detail(review.id, review.calls()[0].id.clone()).await.unwrap();
+    assert_eq!(orders.writes(), [serde_json::from_str::<Value>(&detail.raw_arguments).unwrap()]);
+    let (_, file) = app.engine.transcript(review.id, ConversationFormat::Json).unwrap();
+    assert!(file.contains("Ring.") && !file.contains("Knock."), "{file}");
+}

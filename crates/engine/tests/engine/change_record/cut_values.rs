@@ -108,3 +108,35 @@ async fn a_record_that_comes_as_a_text_inside_json_is_followed_too() {
     }
     assert_eq!(app.tries(id, "cms__save", rewrite("notes")).await.0, CallState::InReview);
 }
+
+#[tokio::test]
+async fn after_a_summary_a_long_text_is_written_only_once_it_has_been_read_again() {
+    let (app, orders, id) = after_a_cut_read().await;
+    let title = "The house at the far end of Mill Lane, behind the old water tower and the second gate";
+    orders.set("2", "title", title);
+    app.tries(id, "cms__get_order", json!({"id": "2"})).await;
+    // The next message fits only once all before it is summarised.
+    app.model.push([says("Yes.")]);
+    app.reply(id, &"文".repeat(60_000)).await;
+    app.model.push([says("Notes."), says("Yes.")]);
+    let chat = app.reply(id, &"字".repeat(45_000)).await;
+    assert!(matches!(chat.notices()[..], [Notice::Summary { .. }]) && app.last_request().result_of("a").is_none());
+
+    let (cut, whole) = (json!({"id": "1", "notes": "Tidier."}), json!({"id": "2", "title": "Mill Lane"}));
+    for rewrite in [&cut, &whole] {
+        assert_eq!(app.tries(id, "cms__update_order", rewrite.clone()).await.0, CallState::Refused);
+    }
+    let short = json!({"id": "1", "status": "done"});
+    app.tries(id, "cms__update_order", short.clone()).await;
+    app.tries(id, "cms__get_order", json!({"id": "2"})).await;
+    app.tries(id, "cms__update_order", whole.clone()).await;
+
+    app.model.push([ModelReply::calls("again", "cms__get_order", json!({"id": "1"})), says("Long.")]);
+    app.reply(id, "Read").await;
+    for offset in [2_000, 3_400] {
+        assert_eq!(app.tries(id, "cms__update_order", cut.clone()).await.0, CallState::Refused);
+        app.tries(id, "read_more", json!({"source": "again", "offset": offset})).await;
+    }
+    app.tries(id, "cms__update_order", cut.clone()).await;
+    assert_eq!(orders.writes(), [short, whole, cut]);
+}

@@ -44,7 +44,7 @@ async fn a_stale_change_holds_up_only_its_own_record_and_needs_no_conversation()
     let behind = queued(&app, one, json!({"notes": "Done"})).await;
     let other = queued(&app, two, json!({"status": "done"})).await;
     for conversation in app.engine.list_conversations().await.unwrap() {
-        app.engine.delete_conversation(conversation.id).await.unwrap();
+        app.delete(conversation.id).await;
     }
     orders.set("1", "status", "cancelled");
 
@@ -175,6 +175,17 @@ async fn a_change_that_could_not_be_read_back_is_checked_later_and_never_called_
 }
 
 #[tokio::test]
+async fn a_change_that_was_accepted_as_the_signal_went_shows_in_the_saved_copy() {
+    let (app, orders) = start().await;
+    let record = app.look_up("1").await;
+    orders.on_write(|order, _| (*order = "garble".into(), ToolAnswer::Text("Saved".into())).1);
+    assert_eq!(states(&app.approved(&app.edit(record, json!({"status": "done"})).await).await), [Sent]);
+
+    let fields = app.engine.open_record(record).await.unwrap().fields;
+    assert_eq!(fields.iter().find(|it| it.name == "status").unwrap().value, Shown::Text { text: "done".into() });
+}
+
+#[tokio::test]
 async fn a_record_that_gets_no_answer_does_not_hold_up_the_others() {
     let (app, orders) = start().await;
     let review = app.review([json!({"id": "1", "status": "done"}), json!({"id": "2", "status": "done"})]).await;
@@ -197,7 +208,7 @@ async fn a_change_that_came_back_after_its_turn_had_moved_on_is_still_sent() {
     orders.service.fail_next(UPDATE, Mishap::Refuse(401));
     app.approve(&review).await;
     app.until_state(id, Sending).await;
-    app.engine.delete_conversation(review.id).await.unwrap();
+    app.delete(review.id).await;
     orders.service.release(UPDATE);
     app.until_state(id, Proposed).await;
 

@@ -8,7 +8,7 @@ async fn undo(app: &App, changes: &[ChangeView]) -> Result<Chat, Problem> {
 async fn an_undo_outlives_its_conversation_and_writes_only_what_was_touched() {
     let (mut app, orders) = start().await;
     let chat = app.approved(&app.review([json!({"id": "1", "status": "done", "due": "2027-03-01"})]).await).await;
-    app.engine.delete_conversation(chat.id).await.unwrap();
+    app.delete(chat.id).await;
     app.restart().await;
     orders.set("1", "crew", "South");
 
@@ -19,6 +19,19 @@ async fn an_undo_outlives_its_conversation_and_writes_only_what_was_touched() {
     assert_eq!(orders.writes()[1], json!({"id": "1", "status": "open", "due": null}));
     assert_eq!((app.recorded(chat.changes()[0].id).await.state, app.model.requests().len()), (Undone, asked));
     assert!(undo(&app, &chat.changes()).await.unwrap_err().message.contains("undone already"));
+}
+
+#[tokio::test]
+async fn an_undo_brings_back_a_text_that_the_service_leaves_out_once_it_is_empty() {
+    let (app, orders) = start().await;
+    orders.on_write(|order, arguments| {
+        let answer = apply(order, arguments);
+        order.as_object_mut().unwrap().retain(|_, value| value != "");
+        answer
+    });
+    let emptied = app.changed([json!({"id": "1", "notes": ""})]).await;
+    assert_eq!(states(&app.approved(&undo(&app, &emptied).await.unwrap()).await), [Verified]);
+    assert_eq!(orders.get("1", "notes"), "Call first.");
 }
 
 #[tokio::test]
@@ -99,4 +112,15 @@ async fn the_undo_of_a_whole_review_is_summed_up_for_the_model() {
     let request = app.last_request();
     assert_eq!(request.roles(), ["system", "user", "assistant", "user"], "a provider takes only so many calls");
     assert!(["verified", "Mill Lane", "Elm Street"].iter().all(|it| request.body.to_string().contains(it)));
+}
+
+#[tokio::test]
+async fn an_undo_of_what_waits_in_the_outbox_says_that_it_will_still_be_sent() {
+    let (app, orders) = start().await;
+    let review = app.review([json!({"id": "1", "status": "done"})]).await;
+    orders.service.go_offline().await;
+    app.approve(&review).await;
+    app.until_state(review.changes()[0].id, Queued).await;
+    let refusal = undo(&app, &review.changes()).await.unwrap_err();
+    assert!(refusal.to_string().contains("will be sent unless it is cancelled"), "{refusal:?}");
 }
