@@ -38,6 +38,7 @@ use crate::shell::Shell;
 const EXIT_LIMIT: Duration = Duration::from_secs(3);
 
 fn main() {
+    docket_engine::read_attachment_if_asked();
     let arguments: Arguments = console::arguments();
     #[cfg(target_os = "linux")]
     {

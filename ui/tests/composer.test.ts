@@ -126,13 +126,16 @@ test.each([
   expect(onsend).toHaveBeenCalledOnce();
 });
 
-test("a pasted file is attached, and cells that come with a picture of themselves stay text", async () => {
+test("pasted files are attached together, and cells that come with a picture of themselves stay text", async () => {
   vi.useRealTimers();
   const { box, received } = await typed("");
-  const paste = (name: string, types: string[], text: string) =>
-    fireEvent.paste(box, { clipboardData: { files: [new File(["Hi"], name)], types, getData: () => text } });
-  await paste("cells.png", ["text/plain", "text/html", "Files"], "1\t2");
-  await paste("note.txt", ["Files"], "");
+  const paste = (names: string[], types: string[], text: string) =>
+    fireEvent.paste(box, {
+      clipboardData: { files: names.map((name) => new File(["Hi"], name)), types, getData: () => text },
+    });
+  await paste(["cells.png"], ["text/plain", "text/html", "Files"], "1\t2");
+  await paste(["a.txt", "b.txt"], ["Files"], "");
   const pasted = () => received.filter(({ name }) => name === "attach_pasted").map(({ input }) => input);
-  await vi.waitFor(() => expect(pasted()).toEqual([{ name: "note.txt", data: "SGk=" }]));
+  const files = ["a.txt", "b.txt"].map((name) => ({ name, data: "SGk=" }));
+  await vi.waitFor(() => expect(pasted()).toEqual([{ files }]));
 });

@@ -120,6 +120,7 @@ impl From<&Problem> for Exit {
 
 #[tokio::main]
 async fn main() {
+    docket_engine::read_attachment_if_asked();
     let exit = run(Arguments::parse()).await.unwrap_or_else(|problem| terminal::report(&problem));
     // Returning would wait for a thread that may still be reading the keyboard.
     std::process::exit(exit as i32);

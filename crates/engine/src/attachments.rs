@@ -1,21 +1,19 @@
 //! Files on their way into a message. Only a host can name a path: no command takes one.
 
+pub mod reader;
+
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::time::{Duration, Instant};
 
 pub use docket_documents::attachments::Incoming;
-use docket_documents::attachments::Unreadable;
 use docket_protocol::*;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Engine, lock};
 
 const MOST_AT_ONCE: usize = 20;
-const LONGEST_READING: Duration = Duration::from_secs(120);
-const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(crate) struct Readings {
@@ -28,7 +26,7 @@ pub(crate) struct Readings {
 impl Engine {
     /// Reads a file for a host that sends the message itself.
     pub async fn read_attachment(&self, path: PathBuf) -> Result<Attachment, Problem> {
-        read(Incoming::at(path), self.0.closing.child_token(), |_| ()).await
+        reader::read(Incoming::at(path), |_| ()).await
     }
 
     /// Reads these in their order, and tells of each in `File` events.
@@ -47,12 +45,11 @@ impl Engine {
             (file, incoming, stop)
         };
         for (file, incoming, stop) in files.into_iter().map(line_up).collect::<Vec<_>>() {
-            let (engine, name) = (self.clone(), incoming.name());
-            let tell = move |state| engine.emit(Event::File { file, name: name.clone(), state });
-            let progress = tell.clone();
+            let name = incoming.name();
+            let tell = |state| self.emit(Event::File { file, name: name.clone(), state });
             let outcome = stop.run_until_cancelled(async {
                 let _turn = readings.turn.lock().await;
-                read(incoming, stop.child_token(), move |it| progress(FileState::Reading { fraction: Some(it) })).await
+                reader::read(incoming, |it| tell(FileState::Reading { fraction: Some(it) })).await
             });
             match outcome.await.filter(|_| !stop.is_cancelled()) {
                 Some(Ok(attachment)) => tell(FileState::Read { attachment }),
@@ -62,30 +59,6 @@ impl Engine {
             lock(&readings.under_way).remove(&file);
         }
         Ok(())
-    }
-}
-
-async fn read(
-    incoming: Incoming,
-    stop: CancellationToken,
-    report: impl Fn(f64) + Send + 'static,
-) -> Result<Attachment, Problem> {
-    // The reader cannot be ended from outside. It gives up at its next page or row.
-    let _stop_on_leaving = stop.clone().drop_guard();
-    let (name, mut reported) = (incoming.name(), Instant::now());
-    let reading = tokio::task::spawn_blocking(move || {
-        incoming.read(&mut |fraction| {
-            if reported.elapsed() > BETWEEN_REPORTS && !stop.is_cancelled() {
-                reported = Instant::now();
-                report(fraction);
-            }
-            !stop.is_cancelled()
-        })
-    });
-    match tokio::time::timeout(LONGEST_READING, reading).await {
-        Ok(Ok(outcome)) => outcome,
-        Ok(Err(panic)) => Err(Unreadable::damaged(panic).problem(&name)),
-        Err(_) => Err(Unreadable::TooSlow.problem(&name)),
     }
 }
 
@@ -102,8 +75,8 @@ impl AttachmentCommands for Engine {
         Ok(self.0.store.save_unsent_attachments(conversation, &attachments)?)
     }
 
-    async fn attach_pasted(&self, name: String, data: String) -> Result<(), Problem> {
-        self.attach(vec![Incoming::base64(name, data)]).await
+    async fn attach_pasted(&self, files: Vec<PastedFile>) -> Result<(), Problem> {
+        self.attach(files.into_iter().map(|file| Incoming::base64(file.name, file.data)).collect()).await
     }
 
     async fn stop_reading(&self, file: FileId) -> Result<(), Problem> {

@@ -40,6 +40,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use attachments::Incoming;
+pub use attachments::reader::read_attachment_if_asked;
 pub use diagnostics::diagnostics;
 pub use docket_auth::{Consents, Vault, is_loopback, named_browser, open_in_browser, usual_proxy};
 pub use docket_documents::Unfolded;

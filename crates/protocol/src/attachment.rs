@@ -26,6 +26,14 @@ pub struct Picture {
     pub data: String,
 }
 
+/// A file whose bytes the page holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct PastedFile {
+    pub name: String,
+    /// Base64.
+    pub data: String,
+}
+
 /// How far the reading of a file that the person dropped, pasted or picked has come.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]

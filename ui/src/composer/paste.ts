@@ -24,11 +24,12 @@ export async function attachPasted(event: ClipboardEvent, refuse: (problem: Prob
   // Word and Excel offer a picture of what was copied beside its text. A file manager offers no rich text.
   if (files.length > 0 && !(hasText && data.types.includes("text/html"))) {
     event.preventDefault();
-    for (const file of files) {
-      if (file.size <= MEGABYTES * 2 ** 20)
-        await engine("attach_pasted", { name: file.name, data: await base64(file) });
-      else refuse({ kind: "setup", ...m.files.tooLarge(file.name, MEGABYTES), remedy: null, detail: null });
-    }
+    const fits = ({ size }: File) => size <= MEGABYTES * 2 ** 20;
+    for (const { name } of files.filter((file) => !fits(file)))
+      refuse({ kind: "setup", ...m.files.tooLarge(name, MEGABYTES), remedy: null, detail: null });
+    // All at once, or a message that waits for its files would leave after the first.
+    const encoded = files.filter(fits).map(async (file) => ({ name: file.name, data: await base64(file) }));
+    await engine("attach_pasted", { files: await Promise.all(encoded) });
   } else if (!hasText) {
     // WebKitGTK keeps files and pictures from the page. With files, the box would get their paths as text.
     if (data.types.includes("text/uri-list")) event.preventDefault();

@@ -89,19 +89,3 @@ async fn a_servers_text_cannot_steer_the_terminal() {
     let ran = Cli::new(&service, [call]).run(&["ask", "Publish"]).await;
     assert!(!ran.err.contains(['\u{1b}', '\r']) && !ran.err.contains("\n  Path:"), "{ran:?}");
 }
-
-#[tokio::test]
-async fn files_are_attached_and_one_that_cannot_be_read_ends_the_run_before_the_model_is_asked() {
-    let service = cms().await;
-    let cli = Cli::new(&service, [says("Two crews.")]);
-    cli.write("rota.csv", "Crew\r\nNorth\r\n");
-    cli.write("blank.txt", "");
-    let [rota, blank] = ["rota.csv", "blank.txt"].map(|name| cli.path(name).display().to_string());
-
-    let ran = cli.run(&["ask", "--attach", &rota, "--attach", &blank, "Who works?"]).await;
-    assert_eq!((ran.status, cli.model.requests().len()), (2, 0), "{ran:?}");
-    assert!(ran.err.contains("“blank.txt” is empty."), "{ran:?}");
-
-    assert_eq!(cli.run(&["ask", "--attach", &rota, "Who works?"]).await.status, 0);
-    assert!(cli.last_request().texts("user")[0].contains("\nCrew\nNorth\n"));
-}

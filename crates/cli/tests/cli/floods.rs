@@ -16,7 +16,7 @@ const JSON: &str = "application/json";
 const EVENTS: &str = "text/event-stream";
 
 /// With 256 MiB for all its data, stacks included, and so with a fixed number of threads.
-async fn run_capped(cli: &Cli, arguments: &[&str]) -> Ran {
+pub async fn run_capped(cli: &Cli, arguments: &[&str]) -> Ran {
     let mut command = wrapped(&["sh", "-c", r#"ulimit -d 262144; exec "$0" "$@""#], &cli.command(arguments));
     ended(command.env("TOKIO_WORKER_THREADS", "2").spawn().unwrap()).await
 }

@@ -1,6 +1,7 @@
 //! The real program, judged by its output, its exit status and what the servers received.
 
 mod ask;
+mod attachments;
 mod backup;
 mod changes;
 mod checks;

@@ -11,6 +11,7 @@ mod unreadable;
 mod word;
 mod xml;
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -19,13 +20,11 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use docket_protocol::{Attachment, AttachmentBody, Problem, visible};
 use image::ImageFormat;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use self::archive::Archive;
 pub use self::unreadable::Unreadable;
-
-#[cfg(panic = "abort")]
-compile_error!("A parser that panics on a damaged file must not end Docket, so panics have to unwind.");
 
 const FILE_MEGABYTES: usize = 50;
 const TEXT_MEGABYTES: usize = 5;
@@ -36,30 +35,32 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Some programs put a few lines before a PDF's header.
 const PDF_HEADER_WITHIN: usize = 1024;
 
-/// Hears what share of the work is done, and answers whether to go on.
-pub type Progress<'a> = &'a mut dyn FnMut(f64) -> bool;
+/// Hears what share of the work is done.
+pub type Progress<'a> = &'a mut dyn FnMut(f64);
 type Result<T> = std::result::Result<T, Unreadable>;
 
 /// A file that has yet to be read.
+#[derive(Serialize, Deserialize)]
 pub struct Incoming {
     name: String,
     content: Content,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Content {
-    Path(PathBuf),
-    Bytes(Vec<u8>),
+    /// A `PathBuf` is serialised only if it is Unicode.
+    Path(OsString),
     Base64(String),
 }
 
 impl Incoming {
     pub fn at(path: PathBuf) -> Self {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Self { name, content: Content::Path(path) }
+        Self { name, content: Content::Path(path.into()) }
     }
 
     pub fn bytes(name: String, bytes: Vec<u8>) -> Self {
-        Self { name, content: Content::Bytes(bytes) }
+        Self::base64(name, BASE64_STANDARD.encode(bytes))
     }
 
     pub fn base64(name: String, data: String) -> Self {
@@ -70,13 +71,12 @@ impl Incoming {
         visible(&self.name.chars().take(NAME_CHARACTERS).collect::<String>())
     }
 
-    /// It blocks, and a parser may panic on a damaged file, so give it a thread of its own.
+    /// A parser may crash, or take time and memory without end, so give it a process of its own.
     pub fn read(self, progress: Progress) -> std::result::Result<Attachment, Problem> {
         let name = self.name();
         let ending = Path::new(&self.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let bytes = match self.content {
-            Content::Path(path) => load(&path),
-            Content::Bytes(bytes) => Ok(bytes),
+            Content::Path(path) => load(path.as_ref()),
             Content::Base64(data) => BASE64_STANDARD.decode(data).map_err(Unreadable::damaged),
         };
         match bytes.and_then(|bytes| convert(&bytes, &ending, progress)) {
@@ -145,8 +145,4 @@ fn old_office(bytes: &[u8], ending: &str) -> Result<String> {
 
 fn check_length(text_bytes: usize) -> Result<()> {
     if text_bytes > TEXT_MEGABYTES << 20 { Err(Unreadable::TooMuchText) } else { Ok(()) }
-}
-
-fn report(progress: Progress, fraction: f64) -> Result<()> {
-    if progress(fraction) { Ok(()) } else { Err(Unreadable::TooSlow) }
 }

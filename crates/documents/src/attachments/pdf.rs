@@ -10,7 +10,7 @@ mod pen;
 use lopdf::{DecompressError, Dictionary, Document, Error, LoadOptions, Object, ObjectId, decode_text_string};
 
 use self::pen::Pen;
-use super::{Progress, Result, Unreadable, check_length, report};
+use super::{Progress, Result, Unreadable, check_length};
 
 /// Of one page, font or drawing.
 const STREAM_BYTES: usize = 16 << 20;
@@ -35,7 +35,7 @@ pub fn read(bytes: &[u8], progress: Progress) -> Result<String> {
     let (mut pen, mut text, mut has_words) = (Pen::new(&document), String::new(), false);
     let mut why_none = if pages.is_empty() { Unreadable::damaged("It has no pages.") } else { Unreadable::Scanned };
     for (index, &page) in pages.iter().enumerate() {
-        report(progress, index as f64 / pages.len() as f64)?;
+        progress(index as f64 / pages.len() as f64);
         let words = pen.page(page).map(|words| words + &form_fields(&document, page));
         let note = "[Docket could not read the text of this page.]";
         let words = match &words {

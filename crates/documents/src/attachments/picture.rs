@@ -10,7 +10,7 @@ use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgb, RgbImage, RgbaImage, imageops};
 
-use super::{Progress, Result, Unreadable, report};
+use super::{Progress, Result, Unreadable};
 
 pub const MEGAPIXELS: u64 = 120;
 /// Providers scale down whatever is larger.
@@ -33,7 +33,7 @@ pub fn read(bytes: &[u8], format: ImageFormat, progress: Progress) -> Result<Pic
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let whole = DynamicImage::from_decoder(decoder)?;
-    report(progress, 0.5)?;
+    progress(0.5);
 
     let longest = width.max(height).max(LONGEST_SIDE);
     let [width, height] =
@@ -44,7 +44,7 @@ pub fn read(bytes: &[u8], format: ImageFormat, progress: Progress) -> Result<Pic
         other => imageops::thumbnail(&other.into_rgba8(), width, height).into(),
     };
     small.apply_orientation(orientation);
-    report(progress, 0.8)?;
+    progress(0.8);
 
     // JPEG would blur the text of a screenshot.
     let (pixels, mut png) = (small.into_rgba8(), Vec::new());

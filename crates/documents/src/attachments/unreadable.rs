@@ -20,6 +20,7 @@ pub enum Unreadable {
     /// An `.xls` file, counting the empty cells between its corners.
     GridTooLarge,
     TooSlow,
+    TooMuchMemory,
     Password,
     /// A document with pictures and no words.
     Scanned,
@@ -85,6 +86,7 @@ impl Unreadable {
                 "Open it, and save it as an Excel workbook (.xlsx).",
             ),
             Self::TooSlow => say("takes too long to read", split),
+            Self::TooMuchMemory => say("takes too much memory to read", split),
             Self::Password => say("is protected by a password", "Open it, save a copy without one, and attach that."),
             Self::Scanned => say(
                 "has no text in it, and may be a scan",

@@ -8,7 +8,7 @@ use docket_documents::attachments::Incoming;
 use docket_protocol::{AttachmentBody, Problem};
 
 fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<AttachmentBody, Problem> {
-    Incoming::bytes(name.to_owned(), bytes.into()).read(&mut |_| true).map(|attachment| attachment.body)
+    Incoming::bytes(name.to_owned(), bytes.into()).read(&mut |_| ()).map(|attachment| attachment.body)
 }
 
 fn text_of(name: &str, bytes: impl Into<Vec<u8>>) -> String {
@@ -58,6 +58,6 @@ fn a_file_that_cannot_be_read_says_why_and_what_to_do() {
 fn a_folder_or_a_missing_file_is_refused_by_its_name() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     for (name, words) in [("src", "“src” is a folder"), ("gone.txt", "“gone.txt” was not found")] {
-        assert!(Incoming::at(folder.join(name)).read(&mut |_| true).unwrap_err().message.starts_with(words));
+        assert!(Incoming::at(folder.join(name)).read(&mut |_| ()).unwrap_err().message.starts_with(words));
     }
 }

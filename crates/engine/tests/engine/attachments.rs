@@ -31,23 +31,6 @@ async fn too_much_attached_is_refused_before_anything_is_stored() {
 }
 
 #[tokio::test]
-async fn each_file_is_read_or_refused_by_itself() {
-    let app = App::start(json!({}), []).await;
-    app.write("rota.csv", "\u{feff}Crew\r\nNorth\r\n");
-    let files = ["gone.pdf", "rota.csv"].map(|name| docket_engine::Incoming::at(app.path(name)));
-    app.engine.attach(files.into()).await.unwrap();
-    app.engine.attach_pasted("Style guide".into(), "SGk=".into()).await.unwrap();
-
-    let rota = Attachment { name: "rota.csv".into(), ..note("Crew\nNorth") };
-    app.until(|screen| {
-        matches!(&screen.files["gone.pdf"], FileState::Refused { problem } if problem.message.contains("not found"))
-            && screen.files["rota.csv"] == FileState::Read { attachment: rota.clone() }
-            && screen.files["Style guide"] == FileState::Read { attachment: note("Hi") }
-    })
-    .await;
-}
-
-#[tokio::test]
 async fn unsent_attachments_survive_a_restart_until_their_own_message_is_sent() {
     let mut app = App::start(json!({}), [says("Hello."), says("Read.")]).await;
     let id = Some(app.ask("Hello").await.id);

@@ -105,11 +105,9 @@ fn a_pdf_that_is_scanned_damaged_or_unpacks_to_too_much_is_refused() {
 }
 
 #[test]
-fn reading_tells_how_far_it_is_and_can_be_stopped() {
+fn reading_tells_how_far_it_is() {
     let mut heard = Vec::new();
-    let outcome = Incoming::bytes("Manual.pdf".into(), saved(document(&[HELLO; 4], ""))).read(&mut |share| {
-        heard.push(share);
-        share < 0.5
-    });
-    assert_eq!((heard, outcome.is_err()), (vec![0.0, 0.25, 0.5], true));
+    let manual = Incoming::bytes("Manual.pdf".into(), saved(document(&[HELLO; 4], "")));
+    manual.read(&mut |share| heard.push(share)).unwrap();
+    assert_eq!(heard, [0.0, 0.25, 0.5, 0.75]);
 }
