@@ -1,5 +1,6 @@
 //! A result that is a list, as a table. Every cell comes from the result, and none from the model.
 
+mod condition;
 mod layout;
 mod list;
 mod path;

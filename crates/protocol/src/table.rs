@@ -45,14 +45,23 @@ pub struct TableSign {
 
 /// Whether a service's answer says that its list of `length` members is only one page of it.
 pub fn is_one_page(answer: &Value, length: usize) -> bool {
+    tells_of_more(answer, length, 1)
+}
+
+/// Whether a service's answer says that its list goes on after this many members, which came on this many pages.
+pub fn tells_of_more(answer: &Value, members: usize, pages: usize) -> bool {
     let says_so = |(key, value): (&String, &Value)| {
         let key: String = key.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect();
         match key.as_str() {
             "hasmore" | "hasnext" | "hasnextpage" | "truncated" => *value == true,
+            "islast" | "islastpage" => *value == false,
             "next" | "nextcursor" | "nextpage" | "nextpagetoken" | "nextlink" | "odatanextlink"
             | "continuationtoken" => value.as_str().is_some_and(|it| !it.is_empty()) || value.as_u64() > Some(0),
-            "total" | "totalcount" | "totalitems" | "totalresults" => value.as_u64() > Some(length as u64),
-            "pageinfo" | "pagination" | "paging" | "meta" | "links" => is_one_page(value, length),
+            "total" | "totalcount" | "totalelements" | "totalitems" | "totalresults" => {
+                value.as_u64() > Some(members as u64)
+            }
+            "totalpages" | "pagecount" | "lastpage" => value.as_u64() > Some(pages as u64),
+            "pageinfo" | "pagination" | "paging" | "meta" | "links" => tells_of_more(value, members, pages),
             _ => false,
         }
     };

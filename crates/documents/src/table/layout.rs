@@ -1,15 +1,14 @@
 //! A table whose columns and conditions the model names, and which Docket fills.
 
-use std::cmp::Ordering;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use docket_protocol::{ColumnKind, Table};
-use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::condition::{Condition, number};
 use super::path::values_at;
-use super::{Cells, MOST_COLUMNS, is_date, text, words};
+use super::{Cells, MOST_COLUMNS, words};
 
 const MOST_CONDITIONS: usize = 20;
 
@@ -30,29 +29,6 @@ struct Column {
     path: String,
     /// With it, the cell is by how much the number there falls short of the one at `path`.
     available: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Condition {
-    path: String,
-    test: Test,
-    #[serde(default)]
-    value: Value,
-    label: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Test {
-    Empty,
-    NotEmpty,
-    Equals,
-    NotEquals,
-    Contains,
-    NotContains,
-    Below,
-    Above,
-    LongerThan,
 }
 
 /// What one row is filled from. A path that starts with `prefix` leads into `beside`, and any other into `own`.
@@ -76,60 +52,9 @@ impl Row<'_> {
     }
 }
 
-fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|it: &f64| it.is_finite())
-}
-
-/// Whole numbers are compared as such, since a float takes two long ids for the same.
-fn order_in_size(held: &Value, wanted: &Value) -> Option<Ordering> {
-    match [held, wanted].map(|value| text(value).trim().parse::<i128>()) {
-        [Ok(held), Ok(wanted)] => Some(held.cmp(&wanted)),
-        _ => number(held)?.partial_cmp(&number(wanted)?),
-    }
-}
-
 /// Without what floats add to a sum, such as the 4 in 0.30000000000000004.
 fn rounded(number: f64) -> Value {
     format!("{number:.9}").trim_end_matches('0').trim_end_matches('.').parse().unwrap_or_default()
-}
-
-/// Times that both name their zone compare as instants. Other dates compare as text, as far as `wanted` goes.
-fn order_in_time(held: &str, wanted: &str) -> Option<Ordering> {
-    (is_date(held) && is_date(wanted)).then(|| match (held.parse::<Timestamp>(), wanted.parse::<Timestamp>()) {
-        (Ok(held), Ok(wanted)) => held.cmp(&wanted),
-        _ => held.to_lowercase().chars().take(wanted.len()).cmp(wanted.to_lowercase().chars()),
-    })
-}
-
-impl Condition {
-    fn holds_for(&self, value: &Value) -> bool {
-        let (held, wanted) = (text(value), text(&self.value).to_lowercase());
-        let size = order_in_size(value, &self.value);
-        let is_same =
-            || held.trim().to_lowercase() == wanted.trim() || value.is_number() && size.is_some_and(Ordering::is_eq);
-        // What is missing is neither below nor above anything.
-        let order = size.or_else(|| order_in_time(&held, &text(&self.value)));
-        match self.test {
-            Test::Empty => held.is_empty(),
-            Test::NotEmpty => !held.is_empty(),
-            Test::Equals => is_same(),
-            Test::NotEquals => !is_same(),
-            Test::Contains => held.to_lowercase().contains(&wanted),
-            Test::NotContains => !held.to_lowercase().contains(&wanted),
-            Test::Below => order.is_some_and(|order| order.is_lt()),
-            Test::Above => order.is_some_and(|order| order.is_gt()),
-            Test::LongerThan => number(&self.value).is_some_and(|most| held.chars().count() as f64 > most),
-        }
-    }
-
-    fn is_sound(&self) -> bool {
-        match self.test {
-            Test::Empty | Test::NotEmpty => true,
-            Test::Below | Test::Above => number(&self.value).is_some() || is_date(&text(&self.value)),
-            Test::LongerThan => number(&self.value).is_some(),
-            Test::Equals | Test::NotEquals | Test::Contains | Test::NotContains => !text(&self.value).is_empty(),
-        }
-    }
 }
 
 impl Layout {
@@ -190,11 +115,13 @@ pub struct Filling<'a> {
     places: Vec<usize>,
     /// The paths at which no record so far has had anything, if there has been one.
     unseen: Option<Vec<&'a str>>,
+    /// By path, how many values could not be compared.
+    untested: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> Filling<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, cells: Cells::default(), places: Vec::new(), unseen: None }
+        Self { layout, cells: Cells::default(), places: Vec::new(), unseen: None, untested: BTreeMap::new() }
     }
 
     /// Keeps the row if it meets the conditions. Gives `false` once the table is full.
@@ -206,9 +133,15 @@ impl<'a> Filling<'a> {
         });
         unseen.retain(|path| row.values(path).iter().all(Value::is_null));
 
-        let finding = |condition: &Condition| {
+        let finding = |condition: &'a Condition| {
             let label = condition.label.as_ref().unwrap_or(&condition.path);
-            match row.values(&condition.path).iter().filter(|value| condition.holds_for(value)).count() {
+            let holds = |value: &&Value| {
+                condition.holds_for(value).unwrap_or_else(|| {
+                    *self.untested.entry(&condition.path).or_default() += 1;
+                    false
+                })
+            };
+            match row.values(&condition.path).iter().filter(holds).count() {
                 0 => None,
                 1 => Some(label.clone()),
                 times => Some(format!("{label} ×{times}")),
@@ -233,7 +166,7 @@ impl<'a> Filling<'a> {
 
     pub fn finish(self) -> Table {
         let never_found: Vec<String> = self.paths_never_found().iter().map(|path| words::never_found(path)).collect();
-        let Self { layout, mut cells, places, .. } = self;
+        let Self { layout, mut cells, places, untested, .. } = self;
         let mut rows: Vec<_> = places.into_iter().zip(cells.rows).collect();
         rows.sort_by_key(|(place, _)| *place);
         cells.rows = rows.into_iter().map(|(_, row)| row).collect();
@@ -249,6 +182,8 @@ impl<'a> Filling<'a> {
         }
         table.title.clone_from(&layout.title);
         table.notes.extend(never_found);
+        table.incomplete |= !untested.is_empty();
+        table.notes.extend(untested.into_iter().map(|(path, count)| words::untested(path, count)));
         table
     }
 }

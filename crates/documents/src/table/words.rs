@@ -15,3 +15,8 @@ pub fn columns_left_out(count: usize) -> String {
 pub fn never_found(path: &str) -> String {
     format!("No record has anything at “{path}”.")
 }
+
+pub fn untested(path: &str, count: usize) -> String {
+    let values = if count == 1 { "value" } else { "values" };
+    format!("{count} {values} at “{path}” could not be compared as a number or a date, so rows may be missing.")
+}

@@ -107,6 +107,17 @@ fn a_path_leads_through_lists_and_into_tags() {
     assert_eq!((values_at(&page, "videos.*.alt"), values_at(&page, "a.b")), (vec![], vec![Value::Null]));
 }
 
+fn places_where(records: &[Value], test: &str, value: &str) -> Table {
+    let layout =
+        json!({"columns": [{"label": "N", "path": "n"}], "where": [{"path": "v", "test": test, "value": value}]});
+    let layout: Layout = serde_json::from_value(layout).unwrap();
+    let mut filling = Filling::new(&layout);
+    for (place, value) in records.iter().enumerate().rev() {
+        filling.add(place, &Row { own: &[&json!({"n": place, "v": value})], prefix: "asked.", beside: &[] });
+    }
+    filling.finish()
+}
+
 #[test]
 fn each_test_keeps_its_rows_and_what_is_missing_is_never_below_a_number() {
     let records = [json!(0), json!("12"), Value::Null, json!("Grüße"), json!("2030-01-02T10:00:00Z")];
@@ -124,15 +135,28 @@ fn each_test_keeps_its_rows_and_what_is_missing_is_never_below_a_number() {
         ("below", "2030-01-02T11:00:00+02:00", ""),
         ("longer_than", "4", "34"),
     ] {
-        let layout =
-            json!({"columns": [{"label": "N", "path": "n"}], "where": [{"path": "v", "test": test, "value": value}]});
-        let layout: Layout = serde_json::from_value(layout).unwrap();
-        let mut filling = Filling::new(&layout);
-        for (place, value) in records.iter().enumerate().rev() {
-            filling.add(place, &Row { own: &[&json!({"n": place, "v": value})], prefix: "asked.", beside: &[] });
-        }
-        assert_eq!(filling.finish().rows.concat().concat(), kept, "{test} {value}");
+        assert_eq!(places_where(&records, test, value).rows.concat().concat(), kept, "{test} {value}");
     }
+}
+
+#[test]
+fn a_flag_equals_what_the_model_read_and_what_its_cell_says() {
+    let records = [json!(false), json!(true), json!("False"), Value::Null];
+    for (value, kept) in [("false", "02"), ("No", "0"), ("true", "1")] {
+        assert_eq!(places_where(&records, "equals", value).rows.concat().concat(), kept, "{value}");
+    }
+}
+
+#[test]
+fn a_date_is_compared_in_any_iso_spelling_and_one_that_cannot_be_makes_the_table_incomplete() {
+    let mut records =
+        vec![json!("2024-03-01 10:15:00"), json!("20240301T101500Z"), json!("2025-01-01 00:00"), json!("")];
+    let table = places_where(&records, "below", "2025-01-01");
+    assert_eq!((table.rows.concat().concat(), table.incomplete), ("01".to_owned(), false));
+
+    records.push(json!("3/1/2024"));
+    let table = places_where(&records, "below", "2025-01-01");
+    assert!(table.incomplete && table.notes[0].starts_with("1 value at “v” could not be compared"), "{table:?}");
 }
 
 #[test]

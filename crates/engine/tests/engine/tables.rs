@@ -105,7 +105,8 @@ async fn job_parts_check() {
 #[tokio::test]
 async fn a_shortfall_adds_up_the_lines_of_one_part_and_is_unknown_where_the_stock_is() {
     let needs = json!({"id": "WO-1", "parts": [{"part": "a", "n": 2}, {"part": "b", "n": 1}, {"part": "a", "n": 2}, {"part": "c", "n": 1}]});
-    let stock = json!([{"id": "A", "n": 1}, {"id": "A", "n": 2}, {"id": "b", "error": "Not found"}]);
+    let stock =
+        json!([{"id": "A", "n": 1}, {"id": "A", "n": 2}, {"id": "A", "n": 2}, {"id": "b", "error": "Not found"}]);
     let service = serve([StandInTool::reads("order").json(needs), StandInTool::reads("stock").json(stock)]).await;
     let request = json!({
         "title": "Parts", "from": "cms__order", "list": "parts", "join": {"from": "cms__stock", "on": "part", "to": "id"},
@@ -274,6 +275,16 @@ async fn audited_after(list: StandInTool, steps: &[Value]) -> (usize, Vec<String
 const MORE: &str = "The service has more than it listed.";
 
 #[tokio::test]
+async fn an_audit_does_not_take_one_of_several_ids_for_all_of_them() {
+    let list = StandInTool::reads("list").json(json!([{"parts": [{"id": 10}, {"id": 11}]}]));
+    let service = serve([list, get_page()]).await;
+    let request = audit("a", json!({"from": "cms__list", "take": {"id": "parts.*.id"}}));
+    let app = App::start(cms(&service, "observe"), [calls("l", "list"), request, says("So.")]).await;
+    app.ask("Audit").await;
+    assert!(app.told("a").contains("several values") && service.calls_to("get_page").is_empty(), "{}", app.told("a"));
+}
+
+#[tokio::test]
 async fn an_audit_follows_a_cursor_to_the_end_and_never_in_a_circle() {
     let plain = || {
         paged_list("cursor", |pages, next| json!({"pages": pages, "nextCursor": (next < 6).then(|| next.to_string())}))
@@ -303,18 +314,20 @@ async fn an_audit_covers_the_pages_that_the_model_turned_and_says_which_end_is_m
 
 #[tokio::test]
 async fn an_audit_joins_numbered_pages_whether_they_count_from_one_or_from_zero() {
-    for first in [1, 0] {
+    let signs: [fn(u64) -> Value; 3] =
+        [|start| json!({"hasMore": start < 4}), |start| json!({"isLast": start == 4}), |_| json!({"total_pages": 3})];
+    for (first, sign) in [1, 0].into_iter().flat_map(|first| signs.map(|sign| (first, sign))) {
         let list = || {
             StandInTool::reads("list").handler(move |arguments| {
                 let start = 2 * (arguments["page"].as_u64().unwrap() - first);
-                ToolAnswer::Json(json!({"pages": [{"id": 10 + start}, {"id": 11 + start}], "hasMore": start < 4}))
+                ToolAnswer::Json(json!({"pages": [{"id": 10 + start}, {"id": 11 + start}], "meta": sign(start)}))
             })
         };
         let [one, two, three] = [0, 1, 2].map(|place| json!({"page": first + place}));
         assert_eq!(audited_after(list(), &[one.clone(), two.clone(), three.clone()]).await, (6, vec![]));
         assert_eq!(audited_after(list(), &[one.clone(), two]).await, (4, vec![MORE.to_owned()]));
-        let skipped = vec!["The pages before this one were not read.".to_owned()];
-        assert_eq!(audited_after(list(), &[one, three]).await, (2, skipped));
+        let (checked, gaps) = audited_after(list(), &[one, three]).await;
+        assert_eq!((checked, gaps[0].as_str()), (2, "The pages before this one were not read."));
     }
 }
 

@@ -48,7 +48,7 @@ fn page_of(listing: &Listing, arguments: Arguments, output: &ToolOutput) -> Opti
 }
 
 pub(super) fn end_early(pages: &[Page]) -> bool {
-    pages.last().is_some_and(|last| last.has_more(pages.iter().map(|it| it.members.len()).sum()))
+    pages.last().is_some_and(|last| last.has_more(pages.iter().map(|it| it.members.len()).sum(), pages.len()))
 }
 
 fn failure(read: &str, arguments: &Arguments, why: &str) -> String {

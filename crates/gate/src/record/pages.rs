@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use docket_mcp::{Caller, Connection};
-use docket_protocol::{Arguments, Tool, ToolOutput, is_one_page};
+use docket_protocol::{Arguments, Tool, ToolOutput, tells_of_more};
 use serde_json::Value;
 
 use super::within_limit;
@@ -45,7 +45,7 @@ pub struct Page {
     pub arguments: Arguments,
     pub answer: Value,
     pub members: Vec<Value>,
-    /// Whether a `total` in the answer counts members. A record's is more likely a sum of money.
+    /// Whether the answer's totals count its list. A record's are more likely a sum of money, or a document's pages.
     pub is_counted: bool,
 }
 
@@ -62,7 +62,7 @@ impl Page {
 
     /// With the names of the arguments that take it. A last page may have an `endCursor` too.
     fn next_cursor(&self) -> Option<(&str, &'static [&'static str])> {
-        let with_more = wrappers(&self.answer, 0).into_iter().filter(|it| is_one_page(it, usize::MAX));
+        let with_more = wrappers(&self.answer, 0).into_iter().filter(|it| tells_of_more(it, usize::MAX, usize::MAX));
         with_more.filter_map(Value::as_object).flatten().find_map(|(name, value)| {
             let (_, arguments) = CURSORS.iter().find(|(cursor, _)| is_among(name, &[*cursor]))?;
             Some((value.as_str().filter(|it| !it.is_empty())?, *arguments))
@@ -106,8 +106,8 @@ impl Page {
         follows && self.is_of_same_list(later)
     }
 
-    /// `listed` counts the members of this page and of those before it.
-    pub fn has_more(&self, listed: usize) -> bool {
+    /// The counts are of this page and those before it.
+    pub fn has_more(&self, members: usize, pages: usize) -> bool {
         if self.answer.is_array() {
             // A bare list has no way to say so.
             return self.number(SIZES) == Some(self.members.len() as u64);
@@ -115,8 +115,8 @@ impl Page {
         let holds_a_list = |it: &Value| it.as_object().is_some_and(|it| it.values().any(Value::is_array));
         let mut around_lists =
             wrappers(&self.answer, 0).into_iter().filter(|it| holds_a_list(it)).chain([&self.answer]);
-        let listed = if self.is_counted { listed } else { usize::MAX };
-        self.next_cursor().is_some() || around_lists.any(|it| is_one_page(it, listed))
+        let (members, pages) = if self.is_counted { (members, pages) } else { (usize::MAX, usize::MAX) };
+        self.next_cursor().is_some() || around_lists.any(|it| tells_of_more(it, members, pages))
     }
 
     /// `None` unless the tool's schema has the argument that goes with the cursor.

@@ -208,6 +208,10 @@ impl Engine {
                 let mut listing = Listing::of(&log, &request.from, &request.list)?;
                 listing.read_on(&self.0.gate, caller).await;
                 let list = listing.joined();
+                let gives_several = |path: &&String| list.items.iter().any(|item| values_at(item, path).len() > 1);
+                if let Some(path) = take.values().find(gives_several) {
+                    return Err(format!("{path} gives several values for one member. Make `list` lead to them."));
+                }
                 Ok(Plan::new(list.items, take, arguments, Found { unread: list.gaps, ..Found::default() }))
             }
             (true, true, true) => {

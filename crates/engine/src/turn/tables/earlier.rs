@@ -101,12 +101,13 @@ impl<'a> Listing<'a> {
         self.parts.iter().enumerate().filter(is_start).map(|(_, part)| part)
     }
 
-    /// The pages that lead to none of the others, each with how many members it and those before it have.
-    fn ends(&self) -> Vec<(&Part, usize)> {
-        let mut ends: Vec<(&Part, usize)> = Vec::new();
+    /// The pages that lead to none of the others, each with how many members and pages there are up to its end.
+    fn ends(&self) -> Vec<(&Part, usize, usize)> {
+        let mut ends: Vec<(&Part, usize, usize)> = Vec::new();
         for part in &self.parts {
-            let before = ends.iter().position(|(end, _)| end.leads_to(part)).map_or(0, |at| ends.remove(at).1);
-            ends.push((part, before + part.page.members.len()));
+            let before = ends.iter().position(|(end, ..)| end.leads_to(part));
+            let (_, members, pages) = before.map_or((part, 0, 0), |at| ends.remove(at));
+            ends.push((part, members + part.page.members.len(), pages + 1));
         }
         ends
     }
@@ -114,7 +115,7 @@ impl<'a> Listing<'a> {
     /// Adds the pages that a cursor leads on to.
     pub async fn read_on(&mut self, gate: &Gate, caller: &Caller) {
         let (path, mut added) = (self.path, Vec::new());
-        for (Part { name, target, page }, _) in self.ends() {
+        for (Part { name, target, page }, ..) in self.ends() {
             let Some(connection) = gate.known(&target.connection) else { continue };
             let next = |arguments, output: &ToolOutput| page_of(arguments, output, path);
             for page in gate.pages_after(&connection, &target.tool, page, caller, next).await {
@@ -127,8 +128,8 @@ impl<'a> Listing<'a> {
     pub fn joined(self) -> Earlier {
         let late = self.starts().filter(|it| !it.page.is_first());
         let late = late.map(|it| format!("{}: The pages before this one were not read.", it.name));
-        let short = self.ends().into_iter().filter(|(end, listed)| end.page.has_more(*listed));
-        let short = short.map(|(end, _)| format!("{}: The service has more than it listed.", end.name));
+        let short = self.ends().into_iter().filter(|(end, members, pages)| end.page.has_more(*members, *pages));
+        let short = short.map(|(end, ..)| format!("{}: The service has more than it listed.", end.name));
         let gaps = self.gaps.iter().cloned().chain(late).chain(short).collect();
         Earlier { items: self.parts.into_iter().flat_map(|it| it.page.members).collect(), gaps }
     }

@@ -1,6 +1,6 @@
 //! A table of an earlier result, or of two side by side, such as the parts of an order and their stock.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use docket_documents::{Filling, Layout, Row, values_at};
 use docket_gate::record::as_text;
@@ -55,9 +55,9 @@ fn key(item: &Value, path: &str) -> Option<String> {
     Some(as_text(&value).trim().to_lowercase()).filter(|key| !key.is_empty())
 }
 
-fn by_key<'a>(items: &'a [Value], path: &str) -> HashMap<String, Vec<&'a Value>> {
+fn by_key<'a>(items: impl IntoIterator<Item = &'a Value>, path: &str) -> HashMap<String, Vec<&'a Value>> {
     let mut groups = HashMap::<_, Vec<_>>::new();
-    for (key, item) in items.iter().filter_map(|item| Some((key(item, path)?, item))) {
+    for (key, item) in items.into_iter().filter_map(|item| Some((key(item, path)?, item))) {
         groups.entry(key).or_default().push(item);
     }
     groups
@@ -71,7 +71,10 @@ pub(in crate::turn) fn show_table(call: &ToolCall, log: &Log) -> Result<ToolOutp
         Some(join) => Listing::of(log, &join.from, join.list.as_deref().unwrap_or_default())?.joined(),
         None => Earlier::default(),
     };
-    let matches = join.as_ref().map(|join| by_key(&second.items, &join.to)).unwrap_or_default();
+    // A part that was asked for twice is answered twice, and is no more in stock for that.
+    let mut seen = HashSet::new();
+    let distinct = second.items.iter().filter(|item| seen.insert(*item));
+    let matches = join.as_ref().map(|join| by_key(distinct, &join.to)).unwrap_or_default();
     if matches.values().any(|group| group.len() > MOST_MATCHES) {
         return Err(format!("More than {MOST_MATCHES} members have the same value at `to`. Join by an id."));
     }
