@@ -16,9 +16,8 @@ use crate::{window, wording};
 struct Seen {
     running: HashSet<ConversationId>,
     questions: HashSet<(String, QuestionId)>,
-    queued: HashSet<ChangeId>,
     /// Those from the outbox that wait for review again. The first speaks for all.
-    stale: HashSet<ChangeId>,
+    returned: HashSet<ChangeId>,
 }
 
 /// Passes an engine's events on to `then`.
@@ -50,17 +49,11 @@ impl Seen {
             }
             Event::Change { change } => {
                 let change = change.call.change.as_ref()?;
-                let was_queued = self.queued.remove(&change.id);
-                match change.state {
-                    ChangeState::Stale if was_queued => {
-                        self.stale.insert(change.id);
-                        return (self.stale.len() == 1).then_some(wording::OUTBOX_WAITS);
-                    }
-                    ChangeState::Stale => {}
-                    ChangeState::Queued => drop(self.queued.insert(change.id)),
-                    _ => drop(self.stale.remove(&change.id)),
+                if change.queued_at.is_none() || !matches!(change.state, ChangeState::Stale | ChangeState::Proposed) {
+                    self.returned.remove(&change.id);
+                    return None;
                 }
-                None
+                (self.returned.insert(change.id) && self.returned.len() == 1).then_some(wording::OUTBOX_WAITS)
             }
             _ => None,
         }

@@ -46,7 +46,7 @@ impl Engine {
         Ok(same.map(|(now, _)| now))
     }
 
-    fn saved(&self, id: RecordId) -> Result<(SavedRecord, Connection), Problem> {
+    pub(crate) fn saved(&self, id: RecordId) -> Result<(SavedRecord, Connection), Problem> {
         let saved = self.0.store.record(id)?.ok_or_else(wording::no_such_record)?;
         let connection = self.service_of_records(&saved.reading.connection)?.ok_or_else(wording::no_such_record)?;
         Ok((saved, connection))
@@ -69,16 +69,6 @@ impl Engine {
         let draft = editor.draft(which.clone(), values.clone(), (&record, saved.reading.at));
         let draft = draft.map_err(|why| refusal(Some(&editor.listed), &editor.arguments(which, values), &why))?;
         Ok(Step { request, drafts: vec![draft], remarks: Vec::new() })
-    }
-
-    /// Renews the saved copy if its service answers soon. If not, the check before sending still guards the change.
-    pub(crate) async fn read_before_review(&self, record: RecordId) -> Result<(), Problem> {
-        const PATIENCE: std::time::Duration = std::time::Duration::from_secs(3);
-        let ((SavedRecord { reading, .. }, connection), caller) = (self.saved(record)?, self.background_caller());
-        if connection.state == ConnectionState::Connected {
-            let _ = timeout(PATIENCE, self.0.gate.fetch(&connection, &reading.read, &reading.key, &caller)).await;
-        }
-        Ok(())
     }
 }
 

@@ -88,7 +88,7 @@ pub struct Briefing {
 pub struct Job {
     pub record: RecordId,
     pub due: Option<Timestamp>,
-    /// It is due after the day of the briefing.
+    /// It is due after today.
     pub later: bool,
     pub parts: Vec<Supply>,
     pub warnings: Vec<Passage>,

@@ -39,7 +39,7 @@ export const field = {
     gaps: "This briefing is missing something:",
     noJobs: (name: string) => `No open job is assigned to “${name}”. The name must be exactly as dispatch spells it.`,
     changeName: "Change the name",
-    dueNow: "Due today or overdue",
+    dueNow: "For today",
     nothingDue: "Nothing is due today.",
     later: "Coming up",
     overdue: "Overdue",

@@ -1,5 +1,6 @@
 <!-- The latest briefing. All of it is saved, so it reads the same with no signal. -->
 <script lang="ts">
+  import { midnight } from "../changes/dates";
   import { CalendarCheck, RefreshCw } from "../icons";
   import { m } from "../messages";
   import Busy from "../parts/Busy.svelte";
@@ -24,7 +25,12 @@
   const { records } = workspace;
   const { operator } = $derived(workspace.view);
   const now = clock(60_000);
-  $effect(() => records.follow());
+  const day = $derived(midnight(now()));
+  $effect(() => {
+    // Tomorrow's jobs become today's.
+    void day;
+    records.follow();
+  });
 
   const reveal = (note: HTMLElement) => note.scrollIntoView({ block: "center" });
 </script>

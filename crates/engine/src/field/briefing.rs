@@ -4,20 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
 use docket_documents::passages;
-use docket_gate::record::{
-    Editor, READS_AT_ONCE, Unread, WEAK_SIGNAL, at, data_in, each, identity, meets, place_among,
-};
+use docket_gate::record::{Editor, READS_AT_ONCE, Unread, WEAK_SIGNAL, at, data_in, each, identity, meets};
 use docket_mcp::{Caller, Connection};
 use docket_protocol::*;
 use docket_store::{KeptBriefing, SavedRecord};
 use futures::StreamExt;
-use jiff::ZonedDateTime;
-use jiff::civil::DateTime;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::day::Day;
 use super::operator::briefing_recipe;
-use super::supplies::{Part, parts, supplies};
+use super::supplies::{Part, parts, stock, supplies};
 use super::wording;
 use crate::change_view::described;
 use crate::{Engine, lock};
@@ -40,7 +37,6 @@ struct Gathering<'a> {
     recipe: &'a Recipe,
     plan: &'a BriefingPlan,
     caller: &'a Caller,
-    now: ZonedDateTime,
     /// The jobs of the last briefing.
     last: Vec<Job>,
     gaps: Mutex<Vec<SourceGap>>,
@@ -53,25 +49,6 @@ impl Gathering<'_> {
 
     async fn consult(&self, lookup: &Lookup, values: &Value) -> Result<ToolOutput, Unread> {
         self.engine.0.gate.consult(self.connection, lookup, values, self.caller).await
-    }
-
-    /// A time with no offset is taken as the person's own, and a bare date as the end of that day.
-    fn due(&self, job: &Value) -> Option<ZonedDateTime> {
-        let (text, zone) = (at(job, self.plan.due.as_ref()?)?.as_str()?, self.now.time_zone().clone());
-        match (text.parse::<jiff::Timestamp>(), text.parse::<DateTime>()) {
-            (Ok(instant), _) => Some(instant.to_zoned_datetime(zone)),
-            (_, Ok(civil)) if text.contains(':') => civil.to_zoned_datetime(zone).ok(),
-            _ => text.parse::<jiff::civil::Date>().ok()?.at(23, 59, 0, 0).to_zoned_datetime(zone).ok(),
-        }
-    }
-
-    fn is_later(&self, job: &Value) -> bool {
-        self.due(job).is_some_and(|due| due.date() > self.now.date())
-    }
-
-    fn order(&self, job: &Value) -> (bool, Vec<usize>, jiff::Timestamp) {
-        let rank = self.plan.rank.iter().map(|(path, values)| place_among(job, path, values).unwrap_or(usize::MAX));
-        (self.is_later(job), rank.collect(), self.due(job).map_or(jiff::Timestamp::MAX, |due| due.timestamp()))
     }
 
     /// The keys of the jobs that are still to do. A list may lack fields, so their records are tested again.
@@ -87,7 +64,8 @@ impl Gathering<'_> {
             self.lacks(plan.list.label.clone(), wording::ONE_PAGE.to_owned());
         }
         jobs.retain(|job| plan.when.keys().any(|path| at(job, path).is_none()) || meets(job, &plan.when));
-        jobs.sort_by_cached_key(|job| self.order(job));
+        let day = Day::now(plan);
+        jobs.sort_by_cached_key(|job| day.order(job));
         let key = |job: &Value| -> Option<Arguments> {
             plan.key.iter().map(|(name, path)| Some((name.clone(), at(job, path)?.clone()))).collect()
         };
@@ -120,7 +98,7 @@ impl Gathering<'_> {
         let Some(plan) = self.plan.parts.as_ref().filter(|_| !ids.is_empty()) else { return HashMap::new() };
         let answer = self.consult(&plan.stock, &json!({ "parts": ids })).await;
         let answer = answer.map_err(|unread| self.lacks(plan.stock.label.clone(), unread.why()));
-        answer.iter().flat_map(|it| parts(&plan.found, &data_in(it))).map(|part| (part.key(), part)).collect()
+        answer.map(|it| stock(&plan.found, &data_in(&it))).unwrap_or_default()
     }
 
     /// The warnings, and the rest. A signal that goes midway does not take the saved ones away.
@@ -157,7 +135,6 @@ impl Gathering<'_> {
         let saved: Vec<_> = futures::stream::iter(reads).buffered(READS_AT_ONCE).collect().await;
         let mut saved: Vec<SavedRecord> = saved.into_iter().flatten().collect();
         saved.retain(|job| meets(&job.reading.record, &self.plan.when));
-        saved.sort_by_cached_key(|job| self.order(&job.reading.record));
 
         let needed = |job: &SavedRecord| self.plan.parts.as_ref().map(|it| parts(&it.needed, &job.reading.record));
         let needs: Vec<Vec<Part>> = saved.iter().map(|job| needed(job).unwrap_or_default()).collect();
@@ -165,14 +142,13 @@ impl Gathering<'_> {
         let found = futures::stream::iter(searches).buffered(READS_AT_ONCE).collect::<Vec<_>>();
         let (stock, found, also) = futures::future::join3(self.stock(&needs), found, self.also(operator)).await;
 
-        let (mut jobs, mut today) = (Vec::new(), Vec::new());
-        for ((SavedRecord { id, reading, .. }, needs), (warnings, procedures)) in saved.iter().zip(&needs).zip(found) {
-            let due = self.due(&reading.record).map(|due| Timestamp(due.timestamp().as_millisecond()));
-            let later = self.is_later(&reading.record);
-            today.extend(needs.iter().filter(|_| !later));
-            jobs.push(Job { record: *id, due, later, parts: supplies(needs, &stock), warnings, procedures });
-        }
-        let shortages = supplies(today, &stock).into_iter().filter(|it| !it.is_covered()).collect();
+        let job =
+            |((SavedRecord { id, reading, .. }, needs), (warnings, procedures)): ((SavedRecord, &Vec<Part>), _)| {
+                let parts = supplies(needs, &stock);
+                (Job { record: id, due: None, later: false, parts, warnings, procedures }, reading.record)
+            };
+        let (jobs, shortages) =
+            Day::now(self.plan).arrange(saved.into_iter().zip(&needs).zip(found).map(job).collect());
         let mut gaps = std::mem::take(&mut *lock(&self.gaps));
         gaps.sort_by(|one, other| one.source.cmp(&other.source));
         let briefing = Briefing { operator: operator.to_owned(), at: Timestamp::now(), jobs, shortages, gaps };
@@ -181,27 +157,6 @@ impl Gathering<'_> {
 }
 
 impl Engine {
-    /// Puts the next job on top, and drops the shortages that only finished jobs have. One whose completion waits in
-    /// the outbox counts as finished.
-    pub(super) fn set_finished_aside(&self, briefing: &mut Briefing, connection: &Connection) -> Result<(), Problem> {
-        let Some((recipe, plan)) = briefing_recipe(connection).and_then(|it| Some((it, it.briefing.as_ref()?))) else {
-            return Ok(());
-        };
-        let Briefing { jobs, shortages, .. } = briefing;
-        let (pending, mut finished) = (self.0.gate.pending()?, Vec::new());
-        for job in &*jobs {
-            let Some(SavedRecord { reading, .. }) = self.0.store.record(job.record)? else { continue };
-            if !meets(&pending.laid_over(&reading.connection, recipe, &reading.key, reading.record), &plan.when) {
-                finished.push(job.record);
-            }
-        }
-        jobs.sort_by_key(|job| (job.later, finished.contains(&job.record)));
-        let to_do = jobs.iter().filter(|job| !job.later && !finished.contains(&job.record));
-        let needed: HashSet<String> = to_do.flat_map(|job| &job.parts).map(|it| it.part.to_uppercase()).collect();
-        shortages.retain(|it| needed.contains(&it.part.to_uppercase()));
-        Ok(())
-    }
-
     /// The last briefing stays unless the jobs could be listed: a try with no signal must not cost the person their day.
     pub(crate) async fn gather_briefing(&self, operator: &str, caller: &Caller) -> Result<KeptBriefing, Problem> {
         let (gate, connections) = (&self.0.gate, self.known_connections());
@@ -219,9 +174,8 @@ impl Engine {
         let connection = gate.known(name).filter(|it| Editor::of_read(it, &recipe.read).is_some());
         let connection = &connection.ok_or_else(wording::no_briefing_plan)?;
 
-        let (now, gaps) = (ZonedDateTime::now(), Mutex::default());
         let last = self.0.store.briefing()?.map(|kept| kept.briefing.jobs).unwrap_or_default();
-        let gathering = Gathering { engine: self, connection, recipe, plan, caller, now, last, gaps };
+        let gathering = Gathering { engine: self, connection, recipe, plan, caller, last, gaps: Mutex::default() };
         let keys = gathering.keys(operator).await.map_err(|why| unread(&why))?;
         let listed = keys.len();
         let kept = gathering.gather(operator, keys).await;

@@ -1,20 +1,19 @@
-//! A record's card: which records get one, and what its buttons draw up.
+//! A record's card: its facts, and what its buttons draw up.
 
-use std::collections::HashSet;
+use std::time::Duration;
 
 use docket_documents::label;
-use docket_gate::record::{Editor, as_text, at, fields, identity, meets, same_meaning, snapshot, with_note};
+use docket_gate::record::{Editor, as_text, at, fields, meets, same_meaning, same_value, with_note};
 use docket_protocol::*;
-use docket_store::{Log, SavedRecord};
+use docket_store::SavedRecord;
 use serde_json::Value;
+use tokio::time::timeout;
 
 use super::{operator, wording};
 use crate::Engine;
 use crate::turn::Step;
 
-const MOST_CARDS: usize = 3;
-/// A turn that touched more records than this was a search or an audit.
-const MOST_CANDIDATES: usize = 12;
+const PATIENCE: Duration = Duration::from_secs(3);
 const NOTE_CHARACTERS: usize = 10_000;
 
 pub(crate) fn facts(recipe: &Recipe, record: &Value) -> Vec<Fact> {
@@ -35,63 +34,30 @@ pub(crate) fn actions<'a>(editor: &'a Editor, record: &Value) -> Vec<&'a Action>
     editor.recipe.actions.iter().filter(|action| meets(record, &action.when) && would_change(action)).collect()
 }
 
-/// The identities of the records that a turn read or wrote, in order, and all that was said in it, in lower case.
-fn touched(turn: &Log) -> (Vec<String>, String) {
-    let (mut records, mut said) = (Vec::new(), String::new());
-    for entry in turn.entries() {
-        match &entry.body {
-            EntryBody::Message { text, .. } => said += text,
-            EntryBody::Answer(answer) => {
-                said += &answer.text;
-                let read = |call: &ToolCall| {
-                    let (target, key) = (call.target.as_ref()?, serde_json::from_str(call.target_arguments()).ok()?);
-                    let has_failed =
-                        matches!(turn.fate(&call.id), Some((Fate::Answered { output, .. }, _)) if output.is_error);
-                    (!has_failed).then(|| identity(&target.connection, &target.tool, &key))
-                };
-                records.extend(answer.calls.iter().filter_map(read));
-            }
-            _ => {}
-        }
-        said.push('\n');
-    }
-    (records, said.to_lowercase())
-}
-
 impl Engine {
-    /// All that a turn touched if they are few, and otherwise the few that its words name.
-    pub(super) fn subjects(&self, turn: &Log) -> Result<Vec<RecordId>, Problem> {
-        let (read, said) = touched(turn);
-        let (mut seen, mut saved) = (HashSet::new(), Vec::new());
-        for record in self.written_in(turn)?.into_iter().chain(read).filter(|it| seen.insert(it.clone())) {
-            saved.extend(self.0.store.record_known_as(&record)?);
-            if saved.len() > MOST_CANDIDATES {
-                return Ok(Vec::new());
-            }
-        }
-        if saved.len() > MOST_CARDS {
-            let connections = self.known_connections();
-            saved.retain(|SavedRecord { reading, .. }| {
-                let connection = connections.iter().find(|it| it.config.name == reading.connection);
-                let editor = connection.and_then(|it| Editor::of_read(it, &reading.read));
-                let name =
-                    editor.and_then(|it| snapshot(&it.recipe, &Arguments::new(), &reading.record, reading.at).name);
-                let mut names = name.into_iter().chain(reading.key.values().map(as_text));
-                names.any(|name| name.chars().count() > 3 && said.contains(&name.to_lowercase()))
-            });
-        }
-        Ok(if saved.len() > MOST_CARDS { Vec::new() } else { saved.iter().map(|it| it.id).collect() })
-    }
+    /// Renews the saved copy if its service answers soon. If not, the check before sending still guards the change.
+    /// A job that has gone to someone else meanwhile must not pass for the one that the card showed.
+    pub(super) async fn look_again(&self, record: RecordId, label: &str) -> Result<(), Problem> {
+        let (SavedRecord { reading, .. }, connection) = self.saved(record)?;
+        let is_connected = connection.state == ConnectionState::Connected;
+        let Some(Editor { recipe, .. }) = Editor::of_read(&connection, &reading.read).filter(|_| is_connected) else {
+            return Ok(());
+        };
+        let caller = self.background_caller();
+        let read = timeout(PATIENCE, self.0.gate.fetch(&connection, &reading.read, &reading.key, &caller)).await;
+        let Ok(Ok(now)) = read else { return Ok(()) };
 
-    /// A stretch of the log that ends at an answer does not reach that answer's changes, so they are looked up.
-    fn written_in(&self, turn: &Log) -> Result<Vec<String>, Problem> {
-        let mut records = Vec::new();
-        for (entry, _) in turn.answers().filter(|(_, answer)| !answer.calls.is_empty()) {
-            for Change { write, tracking, .. } in self.0.store.changes_of_sheet(entry.id)? {
-                records.extend(tracking.map(|it| identity(&write.connection, &it.recipe.read, &it.key)));
-            }
+        // What the action's own conditions cover is for them to judge.
+        let is_covered =
+            |path: &String| recipe.actions.iter().any(|it| it.label == label && it.when.contains_key(path));
+        let news = |(watched, path): (&String, &String)| {
+            let [shown, held] = [&reading.record, &now].map(|record| at(record, path).unwrap_or(&Value::Null));
+            (!is_covered(path) && !same_value(shown, held)).then(|| wording::is_now(watched, held))
+        };
+        match recipe.watch.iter().filter_map(news).collect::<Vec<_>>().as_slice() {
+            [] => Ok(()),
+            news => Err(wording::moved_on(&news.join(" "))),
         }
-        Ok(records)
     }
 
     pub(super) fn action_step(&self, record: RecordId, label: &str, note: &str) -> Result<Step, Problem> {

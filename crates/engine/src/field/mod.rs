@@ -2,7 +2,9 @@
 
 pub(crate) mod briefing;
 pub(crate) mod cards;
+mod day;
 pub(crate) mod operator;
+mod subjects;
 mod supplies;
 mod wording;
 
@@ -25,14 +27,14 @@ impl FieldCommands for Engine {
         action: String,
         note: String,
     ) -> Result<ConversationId, Problem> {
-        self.read_before_review(record).await?;
+        self.look_again(record, &action).await?;
         self.draw_up(conversation, self.action_step(record, &action, &note)?).await
     }
 
     async fn today(&self) -> Result<Option<Today>, Problem> {
         let Some(KeptBriefing { connection, mut briefing, also }) = self.0.store.briefing()? else { return Ok(None) };
         let Some(connection) = self.service_of_records(&connection)? else { return Ok(None) };
-        self.set_finished_aside(&mut briefing, &connection)?;
+        self.arrange_for_today(&mut briefing, &connection)?;
         let also = also.into_iter().map(|(label, output)| FurtherRead { label, result: show_output(&output) });
         Ok(Some(Today { briefing, also: also.collect() }))
     }

@@ -1,6 +1,8 @@
 //! What the engine says about work in the field.
 
-use docket_protocol::Problem;
+use docket_gate::record::as_text;
+use docket_protocol::{Problem, visible};
+use serde_json::Value;
 
 pub fn name_needed() -> Problem {
     Problem::setup("Docket does not know which jobs are yours.", "Enter your name as dispatch spells it.")
@@ -43,6 +45,22 @@ pub const NOT_SAVED: &str = "It could not be saved.";
 
 pub fn action_gone(label: &str) -> Problem {
     Problem::setup(format!("This record has changed, and “{label}” no longer applies."), "Nothing was sent.")
+}
+
+pub fn is_now(watched: &str, held: &Value) -> String {
+    let text = if held.is_null() { String::new() } else { visible(&as_text(held)) };
+    if text.is_empty() {
+        format!("“{watched}” is now empty.")
+    } else {
+        format!("“{watched}” is now “{text}”.")
+    }
+}
+
+pub fn moved_on(news: &str) -> Problem {
+    Problem::setup(
+        format!("This record has changed since it was saved. {news}"),
+        "Nothing was sent. If you still mean it, press the button again.",
+    )
 }
 
 pub fn not_a_note(most: usize) -> Problem {

@@ -135,6 +135,18 @@ async fn a_button_reads_its_record_before_the_review() {
 }
 
 #[tokio::test]
+async fn a_button_says_once_that_its_job_has_gone_to_someone_else() {
+    let (app, _practice) = practise().await;
+    app.ask(BRIEFING).await;
+    app.dispatch_sets("WO-003", json!({"assigned_technician": "South crew 1"})).await;
+    let record = app.card("WO-003").await.id;
+    let refusal = app.engine.act_on_record(None, record, "Complete".into(), String::new()).await.unwrap_err();
+    assert!(refusal.message.ends_with("“Assigned to” is now “South crew 1”."), "{refusal:?}");
+    assert_eq!(app.card("WO-003").await.card.last().unwrap().text, "South crew 1");
+    assert_eq!(states(&app.press("WO-003", "Complete", "").await), [Proposed]);
+}
+
+#[tokio::test]
 async fn job_procedure_look_up() {
     let (app, _practice) = practise().await;
     let chat = app.ask("What splice loss is acceptable?").await;

@@ -146,6 +146,9 @@ impl Gate {
                 None => break finding,
             }
         };
+        if change.state == Sent && matches!(finding, Finding::NotYet) {
+            self.apply_to_saved_copy(&change.write, &tracking)?;
+        }
         self.take_last_step(change, conclude(change, tracking, finding))
     }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use docket_mcp::Connection;
-use docket_protocol::{Arguments, ConnectionState, Problem, Timestamp, ToolOutput};
-use docket_store::{Reading, Service};
+use docket_protocol::{Arguments, ConnectionState, Problem, Timestamp, ToolOutput, Tracking, Write};
+use docket_store::{Reading, SavedRecord, Service};
 
-use super::snapshot::record_in;
-use super::{Editor, identity};
+use super::snapshot::{record_in, set_fields};
+use super::{Editor, identity, record_of, written};
 use crate::{Gate, catalogue};
 
 /// A list of tools is replaced and never edited, so it need not be gone through.
@@ -81,6 +81,14 @@ impl Gate {
             self.store.keep_record(&reading)?;
         }
         Ok(())
+    }
+
+    /// For a write that was accepted just as the signal went. Its card would otherwise invite the person to repeat it.
+    pub(super) fn apply_to_saved_copy(&self, write: &Write, tracking: &Tracking) -> Result<(), Problem> {
+        let Some(identity) = record_of(write, Some(tracking)) else { return Ok(()) };
+        let Some(SavedRecord { mut reading, .. }) = self.store.record_known_as(&identity)? else { return Ok(()) };
+        set_fields(&tracking.recipe, &mut reading.record, &written(&tracking.recipe, &write.arguments));
+        Ok(self.store.keep_record(&reading)?)
     }
 
     /// Docket's own reads add no record, or one search through a site would push out all that the person has read.

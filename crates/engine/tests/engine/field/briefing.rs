@@ -61,6 +61,21 @@ async fn a_finished_job_makes_way_for_the_next_even_while_its_change_waits() {
 }
 
 #[tokio::test]
+async fn a_job_that_falls_due_after_the_briefing_takes_its_place_and_its_share_of_the_stock() {
+    let (app, practice) = practise().await;
+    let parts = json!([{"part_id": "FIB-004", "quantity": 6}]);
+    app.dispatch_sets("WO-005", json!({"parts_needed": parts, "priority": "critical"})).await;
+    app.ask(BRIEFING).await;
+    assert_eq!(app.briefing().await.shortages.len(), 1);
+
+    app.dispatch_sets("WO-005", json!({"due_date": order(&practice, "WO-002").due_date})).await;
+    app.engine.refresh_record(app.card("WO-005").await.id).await.unwrap();
+    assert_eq!(app.orders(true).await[..2], ["WO-001", "WO-005"]);
+    let Briefing { jobs, shortages, .. } = app.briefing().await;
+    assert_eq!((jobs[1].later, &*shortages[0].part, shortages[0].in_stock), (false, "FIB-004", Some(6.0)));
+}
+
+#[tokio::test]
 async fn a_new_briefing_frees_the_pins_of_the_last_and_leaves_the_persons_own() {
     let (app, _practice) = practise().await;
     app.ask(BRIEFING).await;
@@ -131,7 +146,8 @@ async fn a_preset_gives_a_briefing_to_a_service_that_has_its_tools() {
         "id": "WO-1", "title": "Splice", "status": "open", "description": "", "due_date": "2020-01-01T09:00:00",
         "parts_needed": [{"part_id": "fib-1", "quantity": 2}, {"part_id": "FIB-2", "quantity": 1}],
     });
-    let stock = json!({"results": [{"id": "FIB-1", "stock_quantity": 1}, {"id": "FIB-2", "error": "Not found"}]});
+    let depot = |name: &str, count: u32| json!({"id": "FIB-1", "location": name, "stock_quantity": count});
+    let stock = json!({"results": [depot("North", 1), depot("South", 0), depot("North", 1), {"id": "FIB-2", "error": "Not found"}]});
     let service = serve([
         answers("work_orders___list_work_orders_work_orders_get", json!([job])),
         answers("work_orders___get_work_order_work_orders__work_order_id__get", job),

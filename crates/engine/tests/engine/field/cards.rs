@@ -90,3 +90,25 @@ async fn a_note_that_the_text_has_gained_since_its_review_is_not_added_twice() {
     assert_eq!(states(&app.approved(&review).await), [Stale]);
     assert_eq!(order(&practice, "WO-002").description, text);
 }
+
+#[tokio::test]
+async fn a_button_whose_read_gets_no_answer_reviews_the_saved_copy() {
+    let service =
+        serve([StandInTool::reads("get").json(json!({"id": 1, "state": "open"})), StandInTool::writes("save")]).await;
+    let recipe = "connection = 'cms'\n[[recipes]]\ntools = ['save']\nread = 'get'\nkey = { id = 'id' }\n\
+        actions = [{ label = 'Close', set = { state = 'closed' } }]";
+    let files = [
+        ("mcp.json", json!({"mcpServers": cms(&service, "execute")}).to_string()),
+        ("recipes/cms.toml", recipe.into()),
+    ];
+    let app = App::with_files(StandInModel::start([]), &files).await;
+    app.engine.connections_settled().await;
+    let key = json!({"id": 1}).as_object().unwrap().clone();
+    app.rest(app.engine.run_tool(None, "cms".into(), "get".into(), key).await.unwrap()).await;
+
+    service.hold("get");
+    let record = app.engine.list_records().await.unwrap()[0].id;
+    let review = app.rest(app.engine.act_on_record(None, record, "Close".into(), String::new()).await.unwrap()).await;
+    let edit = review.changes().remove(0).record.unwrap().edits.remove(0);
+    assert_eq!((&*edit.pieces[0].text, service.calls_to("get").len()), ("open", 2));
+}
