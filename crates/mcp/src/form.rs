@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use docket_protocol::{Arguments, FormField, Input};
 use serde_json::{Value, json};
 
+pub use self::schema::has_fixed_form;
 use self::schema::{kind, list, options, plain};
 pub use self::tool::tool_fields;
 

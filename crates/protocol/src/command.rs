@@ -64,7 +64,7 @@ commands! {
         /// Stops and hides it. Unless it is brought back, it is deleted when the workspace next closes or opens.
         fn discard_conversation(conversation: ConversationId) -> ();
         fn bring_back_conversation(conversation: ConversationId) -> ();
-        /// For good, and stops it first. The changes that it sent stay on record.
+        /// For good, if it is discarded. The changes that it sent stay on record, and those in the outbox go out.
         fn delete_conversation(conversation: ConversationId) -> ();
         /// The unsent text of a conversation, or of the new one.
         fn draft(conversation: Option<ConversationId>) -> String;
@@ -144,6 +144,7 @@ commands! {
 
     trait RepeatCommands {
         /// Draws up a new review, in a new conversation, of a change that failed, did not stick or is unknown.
+        /// If such a review waits already, it gives that one's conversation.
         fn repeat(change: ChangeId) -> ConversationId;
         /// Draws up a new review of the changes of this one that were cancelled, as by Stop. Nothing is sent.
         fn finish_review(change: ChangeId, conversation: Option<ConversationId>) -> ConversationId;
@@ -260,8 +261,8 @@ commands! {
         /// Those of a conversation's draft, or of the new one's.
         fn unsent_attachments(conversation: Option<ConversationId>) -> Vec<Attachment>;
         fn save_unsent_attachments(conversation: Option<ConversationId>, attachments: Vec<Attachment>) -> ();
-        /// Reads a file whose bytes the page holds, in base64. `file` events tell how it goes.
-        fn attach_pasted(name: String, data: String) -> ();
+        /// `file` events tell how their reading goes.
+        fn attach_pasted(files: Vec<PastedFile>) -> ();
         fn stop_reading(file: FileId) -> ();
     }
 

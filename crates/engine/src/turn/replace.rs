@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use docket_documents::{Spared, splice};
 use docket_gate::record::{Draft, Editor, Pending, fields, key, snapshot, values_of};
-use docket_mcp::Caller;
+use docket_mcp::{Caller, has_fixed_form};
 use docket_model::ToolSpec;
 use docket_protocol::{Arguments, Change, Problem, Replacement, Timestamp, ToolCall};
 use serde::Deserialize;
@@ -82,13 +82,14 @@ impl Request {
 
     /// The texts of a record that may be edited. Choices, dates, keys and the service's own fields are not prose.
     fn texts<'a>(&self, editor: &Editor, record: &'a Value) -> Vec<(&'a String, &'a str)> {
-        let taken = &editor.listed.tool.input_schema["properties"];
+        let schema = &editor.listed.tool.input_schema;
+        let taken = &schema["properties"];
         let is_taken = |name: &String| {
             editor.recipe.values.is_some()
                 || taken.get(name).is_some() && !editor.recipe.key.values().any(|key| key == name)
         };
         let is_wanted = |name: &String| match self.field.as_str() {
-            "" => !name.starts_with("__") && taken[name].get("enum").or(taken[name].get("format")).is_none(),
+            "" => !name.starts_with("__") && !has_fixed_form(&taken[name], schema),
             field => name.eq_ignore_ascii_case(field),
         };
         let held = fields(&editor.recipe, record).into_iter().flatten();

@@ -73,6 +73,8 @@ fn restorable(change: &Change, tracking: &Tracking, now: &Snapshot) -> (Argument
         match (old, now.values.get(&field)) {
             (Some(old), Some(held)) if old == held => {}
             (Some(old), Some(held)) if is_ours(held) => drop(values.insert(field, old.clone())),
+            // Some services leave out a field that is empty.
+            (Some(old), None) if same_meaning(&value, &Value::Null) => drop(values.insert(field, old.clone())),
             (Some(_), Some(_)) => {
                 remains.push(format!("{field} of {record} has been changed since, and is left alone."))
             }
@@ -180,6 +182,9 @@ impl Gate {
             ChangeState::Verified | ChangeState::Sent | ChangeState::Mismatch => "It cannot be undone.",
             ChangeState::Undone => "It has been undone already.",
             ChangeState::Sending | ChangeState::Unknown => "Its outcome is unknown.",
+            ChangeState::Queued => {
+                "Its change waits in the outbox, and will be sent unless it is cancelled under Changes."
+            }
             _ => "Its change was not made.",
         })?;
         let revived = caller.cancel.run_until_cancelled(self.connections.revive(name)).await;

@@ -28,6 +28,12 @@ pub fn plain(property: &Value, root: &Value) -> Value {
     schema
 }
 
+/// Whether it takes a choice, a date or the like, and not free text.
+pub fn has_fixed_form(property: &Value, root: &Value) -> bool {
+    let schema = plain(property, root);
+    options(&schema).is_some() || schema.get("format").is_some()
+}
+
 fn inherit(schema: &mut Value, from: &Value) {
     for (key, value) in from.as_object().into_iter().flatten() {
         if schema.get(key).is_none() {

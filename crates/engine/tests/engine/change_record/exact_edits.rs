@@ -198,3 +198,12 @@ async fn each_api_takes_the_tools_and_a_history_with_an_edit_and_its_undo() {
     }
     assert_eq!(app.model.refusals(), [""; 0]);
 }
+
+#[tokio::test]
+async fn a_choice_is_no_prose_also_where_it_is_optional() {
+    let (app, orders) = start().await;
+    orders.set("1", "size", "small");
+    orders.set("1", "notes", "Take the small van.");
+    let review = ask(&app, [replace("r", &["1"], json!({"find": "small", "replace": "large"}))]).await;
+    assert_eq!(edits(&review.changes()[0]), ["notes: Take the small van. → Take the large van."]);
+}
