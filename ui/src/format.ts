@@ -13,11 +13,13 @@ const seconds = tenths("second");
 const minutes = tenths("minute");
 const times = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "medium" }));
 const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" }));
+const minutely = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
 
 export const number = (value: number) => whole().format(value);
 export const percent = (fraction: number) => shares().format(fraction);
 export const time = (at: Timestamp) => times().format(at);
 export const moment = (at: Timestamp) => moments().format(at);
+export const dayAndTime = (at: Timestamp) => minutely().format(at);
 
 export function duration(milliseconds: number): string {
   if (milliseconds < 100) return `<${seconds().format(0.1)}`;

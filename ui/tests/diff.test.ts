@@ -1,7 +1,8 @@
 import { render } from "@testing-library/svelte";
 import { expect, test } from "vitest";
 import Diff from "../src/changes/Diff.svelte";
-import { toRuns, wordedSides } from "../src/changes/diff";
+import { toRuns, wordedSides, wordingOf } from "../src/changes/diff";
+import { moment } from "../src/format";
 import { speltOut } from "../src/parts/reveal";
 import { pieces } from "./support";
 
@@ -57,4 +58,19 @@ test("a translated link reads as its words, unless anything else in it differs",
   const shown = (url: string) => wordedSides(link("/q", "Q&amp;A"), link(url, "FAQ")).map(([it]) => it?.text);
   expect(shown("/q")).toEqual(["Q&A", "FAQ"]);
   expect(shown("/other")[1]).toContain('url="/other"');
+});
+
+test("a status reads in words and a time in the person's zone, unless that would hide the change", () => {
+  const read = (label, old, next) => {
+    const pieces = [
+      { kind: "removed", text: old, markup: false },
+      { kind: "added", text: next, markup: false },
+    ];
+    return wordingOf({ edits: [{ label, pieces }], moved: [] }, label)?.(next);
+  };
+  expect(read("Status", "open", "in_progress")).toBe("In progress");
+  expect(read("Title", "open", "in_progress")).toBeUndefined();
+  const due = "2030-01-02T22:00:00.000Z";
+  expect(read("Due", "2030-01-01T08:00:00Z", due)).toBe(moment(Date.parse(due)));
+  expect(read("Due", "2030-01-02T23:00:00+01:00", due)).toBeUndefined();
 });

@@ -178,9 +178,11 @@ test.each([
   ["-0,125", -0.125, []],
   ["1234,567", 1234.567, []],
   ["1,500", "1,500", ["“1,500” in Hours can be read in two ways. Type 1500 or 1.5."]],
+  ["1.000", "1.000", ["“1.000” in Hours can be read in two ways. Type 1000 or 1."]],
+  ["1.125", 1.125, []],
   ["1.500,5", "1.500,5", ["Hours must be a number, such as 2.5."]],
   ["1,2,3", "1,2,3", ["Hours must be a number, such as 2.5."]],
-])("a comma is a decimal comma only where it can be nothing else: %s", (typed, value, said) => {
+])("a sign is a decimal sign only where it can be nothing else: %s", (typed, value, said) => {
   expect([toValue(hours, typed, "tool"), faults([hours], new Map([["hours", typed]]), "tool")]).toEqual([value, said]);
 });
 

@@ -19,12 +19,15 @@ use crate::rich_text::{self, Tag};
 pub fn compare(before: Option<&Value>, after: Option<&Value>) -> Vec<Piece> {
     let [old, new] = readable([before, after]);
     let (old, new) = (Side::new(&old, before), Side::new(&new, after));
+    let whole = vec![Difference { old: 0..old.text.len(), new: 0..new.text.len() }];
     let differences = match (before, after) {
         _ if before == after => Vec::new(),
+        // The window shows a time in the person's own zone, and needs it whole for that.
+        _ if after.and_then(Value::as_str).is_some_and(|it| it.parse::<jiff::Timestamp>().is_ok()) => whole,
         (Some(Value::String(_)), Some(Value::String(_)))
         | (Some(Value::Array(_)), Some(Value::Array(_)))
         | (Some(Value::Object(_)), Some(Value::Object(_))) => differences(&old, &new),
-        _ => vec![Difference { old: 0..old.text.len(), new: 0..new.text.len() }],
+        _ => whole,
     };
 
     let (mut pieces, mut shown) = (Vec::new(), 0);

@@ -187,6 +187,19 @@ async fn a_rename_is_undone_from_another_conversation_except_where_a_colleague_h
     window.check_screen("changes-undone").await;
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn an_undo_pressed_far_up_a_conversation_brings_its_review_into_sight() {
+    let desktop = Desktop::start().await;
+    let window = practising(&desktop, "Fix one sentence").await;
+    window.click("Send 1 change").await;
+    window.sees("the German page needs the same correction").await;
+    window.ask("Do we have everything for WO-001?").await;
+    window.sees("Add note").await;
+
+    window.click("Undo").await;
+    window.until("the review", async || window.has_in_sight("Send 1 change").await.then_some(())).await;
+}
+
 async fn status_of_order(desktop: &Desktop) -> Value {
     backstage(desktop).call("get_work_order", json!({"work_order_id": "WO-002"})).await.unwrap()["status"].take()
 }

@@ -82,6 +82,18 @@ async fn a_search_opens_an_early_message_on_another_branch_and_an_answer_copies_
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_edit_of_a_message_outlasts_a_look_at_another_screen() {
+    let desktop = Desktop::start().await;
+    let window = practising(&desktop, "Look up a procedure").await;
+    window.sees("0.10 dB").await;
+    window.find("//button[@aria-label='Edit message']").await.send_keys(&Key::Enter.to_string()).await.unwrap();
+    window.fill("Edited message", "What torque").await;
+    window.click("Changes").await;
+    window.click("What splice loss is acceptable?").await;
+    assert_eq!(window.value("Edited message").await, "What torque");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_backup() {
     let desktop = Desktop::start().await;
     let window = practising(&desktop, "Close a work order").await;

@@ -1,5 +1,6 @@
 //! An editor's first day, from the first start to a restart.
 
+use docket_protocol::{ModelForm, ProviderKind};
 use fantoccini::key::Key;
 
 use crate::window::*;
@@ -157,4 +158,40 @@ async fn an_editor_sets_up_signs_in_works_and_finds_it_all_after_a_restart() {
     TestHost::browse(&desktop.wait_for_browser(1).await).await;
     window.sees("Connected").await;
     assert_eq!(issuer.requests_to("/authorize").len(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_local_model_is_picked_and_the_reads_of_an_unknown_server_are_confirmed() {
+    let tools =
+        [("list_tickets", "Lists the tickets of a queue."), ("get_ticket", "Gives one ticket with its history.")];
+    let tools = tools.map(|(name, description)| StandInTool::new(name).description(description));
+    let service = StandInService::builder().tools(tools).start().await;
+    let (desktop, model) = (Desktop::start().await, StandInModel::start([ModelReply::says("Ready.")]).without_key());
+    let window = Window::open(&desktop, &[]).await;
+    window.click("Connect my services").await;
+
+    // The real search asks fixed ports, which belong to whoever runs the tests.
+    let form = ModelForm::new(ProviderKind::OpenAi, format!("{}/v1", model.url()), StandInModel::DEPLOYMENT);
+    let found = r#"const pass = fetch, found = JSON.stringify(arguments[0]);
+        const headers = {'Content-Type': 'application/json', 'Tauri-Response': 'ok'};
+        window.fetch = async (to, how) =>
+            `${how?.body}`.includes('find_local_models') ? new Response(found, {headers}) : pass(to, how)"#;
+    window.page.execute(found, vec![json!([{"server": "Ollama", "form": form}])]).await.unwrap();
+    window.click("Find models on this computer").await;
+    window.click("Ollama").await;
+    assert_eq!(window.value("Endpoint").await, form.endpoint);
+    window.check_screen("local-models").await;
+    window.click("Test and continue").await;
+
+    window.click("Another MCP server").await;
+    window.fill("Name", "helpdesk").await;
+    window.fill("Address", &service.url()).await;
+    window.click("Connect").await;
+    window.sees("2 tools look as if they only read").await;
+    window.check_screen("likely-reads").await;
+    window.click("Only reads: Get ticket").await;
+    window.click("Confirm 1 tool").await;
+    window.sees("1 tool looks as if it only reads").await;
+    let saved: Value = serde_json::from_str(&desktop.read("data/workspace/mcp.json")).unwrap();
+    assert_eq!(saved["mcpServers"]["helpdesk"]["readOnly"], json!(["list_tickets"]));
 }

@@ -4,7 +4,7 @@
   import { m } from "../messages";
   import type { ChangeView } from "../protocol.gen";
   import Diff from "./Diff.svelte";
-  import { holdsCodes } from "./diff";
+  import { wordingOf } from "./diff";
 
   /** `assure`: nothing else says whether this one can be undone. */
   const { change, assure }: { change: ChangeView; assure: boolean } = $props();
@@ -25,7 +25,7 @@
     <p data-tone="waiting"><Users />{m.change.cameBack}</p>
     {#each moved as { label, pieces }}
       <div class="moved">
-        <span class="quiet">{label}</span><Diff {pieces} codes={holdsCodes(change.record, label)} />
+        <span class="quiet">{label}</span><Diff {pieces} wording={wordingOf(change.record, label)} />
       </div>
     {/each}
   </div>

@@ -1,14 +1,13 @@
 <!-- One field, word by word. What goes is struck through, and what comes is underlined. -->
 <script lang="ts">
-  import { inWords } from "../forms/choices";
   import { m } from "../messages";
   import ExactText from "../parts/ExactText.svelte";
   import type { Piece, PieceKind } from "../protocol.gen";
   import { type Part, type Side, toRuns } from "./diff";
 
-  /** `codes`: each piece is a whole value such as `in_progress`, and is put in words. */
-  type Props = { pieces: Piece[]; side?: Side; codes?: boolean; uncut?: boolean };
-  const { pieces, side = "both", codes, uncut = false }: Props = $props();
+  /** With `wording`, each piece is a whole value such as `in_progress`, and is put in those words. */
+  type Props = { pieces: Piece[]; side?: Side; wording?: (value: string) => string; uncut?: boolean };
+  const { pieces, side = "both", wording, uncut = false }: Props = $props();
 
   const PARAGRAPH_TAGS = /^(<\/?p>)+$/i;
 
@@ -35,8 +34,8 @@
       {#if at > 0 && at < parts.length - 1}
         <span class="paragraph"></span>
       {/if}
-    {:else if codes}
-      <span title={text}>{inWords(text)}</span>
+    {:else if wording}
+      <span title={text}>{wording(text)}</span>
     {:else}
       <span class={{ markup }}><ExactText {text} /></span>
     {/if}
@@ -47,7 +46,7 @@
   <span>
     {#each runs as run}
       {#if run.kind === "same"}
-        <span class="same">{codes ? inWords(run.text) : run.text}</span>
+        <span class="same">{wording?.(run.text) ?? run.text}</span>
       {:else if run.kind === "gap"}
         <span class="gap">{m.diff.gap}</span>
       {:else if side !== "both"}

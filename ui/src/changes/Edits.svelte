@@ -9,7 +9,7 @@
   import CorrectDialog, { type Correctable } from "./CorrectDialog.svelte";
   import Diff from "./Diff.svelte";
   import { editsOf, factOf, nameOf, otherFields } from "./describe";
-  import { holdsCodes } from "./diff";
+  import { wordingOf } from "./diff";
   import Translated from "./Translated.svelte";
 
   /** A number is shown as a text is, and only a text can be corrected. */
@@ -49,18 +49,18 @@
 
 {#each moved as { label, pieces }}
   {const yours = $derived(edits.find((edit) => edit.label === label))}
-  {const codes = $derived(holdsCodes(change.record, label))}
+  {const wording = $derived(wordingOf(change.record, label))}
   {#if moved.length > 1 || !yours || hasMore}
     <p class="caption">{label}</p>
   {/if}
   <dl>
     <dt>{yours ? m.change.saw : m.change.was}</dt>
-    <dd><Diff {pieces} {codes} side="before" /></dd>
+    <dd><Diff {pieces} {wording} side="before" /></dd>
     <dt>{m.change.now}</dt>
-    <dd><Diff {pieces} {codes} side="after" /></dd>
+    <dd><Diff {pieces} {wording} side="after" /></dd>
     {#if yours}
       <dt>{m.change.yours}</dt>
-      <dd><Diff pieces={yours.pieces} {codes} side="after" /></dd>
+      <dd><Diff pieces={yours.pieces} {wording} side="after" /></dd>
     {/if}
   </dl>
 {/each}
@@ -75,7 +75,7 @@
       {#if translation}
         <Translated {translation} {pieces} into={factOf(change, "Language")} />
       {:else}
-        <Diff {pieces} codes={holdsCodes(change.record, label)} />
+        <Diff {pieces} wording={wordingOf(change.record, label)} />
       {/if}
       {@render pencil(text === null ? null : { name, label, text, pieces })}
     </dd>

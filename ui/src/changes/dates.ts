@@ -1,11 +1,11 @@
 // When a change happened, in words.
 
+import { dayAndTime } from "../format";
 import { m } from "../messages";
 import { once } from "../parts/once";
 import type { Timestamp } from "../protocol.gen";
 
 const hours = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short" }));
-const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
 const days = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "full" }));
 
 /** Through the calendar, since a day is not always 24 hours long. */
@@ -18,7 +18,7 @@ export const hour = (at: Timestamp) => hours().format(at);
 
 /** The time, with the date unless it is on the day of `reference`. */
 export const stamp = (at: Timestamp, reference: Timestamp) =>
-  (midnight(at) === midnight(reference) ? hours : moments)().format(at);
+  midnight(at) === midnight(reference) ? hour(at) : dayAndTime(at);
 
 /** The same inside a sentence: "at 14:32". */
 export const when = (at: Timestamp, reference: Timestamp) =>

@@ -1,6 +1,7 @@
 // Lays out a field's pieces for reading. What stays may be shortened, and what changes never is.
 
-import { isCode, namesAStatus } from "../forms/choices";
+import { readable } from "../format";
+import { inWords, isCode, namesAStatus } from "../forms/choices";
 import { speltOut } from "../parts/reveal";
 import type { Piece, PieceKind, RecordView } from "../protocol.gen";
 
@@ -88,10 +89,14 @@ export function wordedSides(source: Piece[], translated: Piece[]): [Piece[], Pie
   return from && to && from.rest === to.rest ? [from.pieces, to.pieces] : [source, translated];
 }
 
-/** Whether every value that a row shows of this field is one whole code, so that all can be put in words alike. */
-export function holdsCodes(record: RecordView | null, field: string): boolean {
-  if (!namesAStatus(field)) return false;
+/** How to put a field's values in words, if each that its row shows is one whole code, or each one whole time. */
+export function wordingOf(record: RecordView | null, field: string): ((value: string) => string) | undefined {
   const diffs = [...(record?.edits ?? []), ...(record?.moved ?? [])].filter(({ label }) => label === field);
   const isWhole = (pieces: Piece[]) => pieces.length < 2 || pieces.map(({ kind }) => kind).join() === "removed,added";
-  return diffs.length > 0 && diffs.every(({ pieces }) => isWhole(pieces) && pieces.every(({ text }) => isCode(text)));
+  if (!diffs.every(({ pieces }) => isWhole(pieces))) return undefined;
+  const values = [...new Set(diffs.flatMap(({ pieces }) => pieces.map(({ text }) => text)))];
+  if (namesAStatus(field) && values.every(isCode)) return inWords;
+  // Two spellings of one moment would pass for no change.
+  const areTimes = values.every((value) => readable(value) !== value);
+  return areTimes && new Set(values.map(readable)).size === values.length ? readable : undefined;
 }

@@ -18,13 +18,18 @@
 
   const busy = $derived(isRunning(workspace.turn));
   const place = $derived(row.branches.indexOf(row.id));
-  let editing = $state(false);
+  const { rewrites } = workspace;
   let tools = $state<HTMLElement>();
 
   async function stopEditing() {
-    editing = false;
+    rewrites.delete(row.id);
     await tick();
     tools?.querySelector("button")?.focus();
+  }
+
+  async function resend(text: string) {
+    const { id } = row;
+    if (await onresend(text)) rewrites.delete(id);
   }
 
   async function move(step: -1 | 1) {
@@ -45,8 +50,14 @@
 {/snippet}
 
 <article aria-label={m.conversation.you}>
-  {#if editing}
-    <MessageEditor {row} {busy} onsend={onresend} oncancel={stopEditing} />
+  {#if rewrites.has(row.id)}
+    <MessageEditor
+      bind:text={() => rewrites.get(row.id) ?? "", (text) => rewrites.set(row.id, text)}
+      {row}
+      {busy}
+      onsend={resend}
+      oncancel={stopEditing}
+    />
   {:else}
     <div class="line">
       <div class="message">
@@ -57,7 +68,7 @@
       </div>
       {#if !row.direct}
         <span class={["tools", { busy }]} bind:this={tools}>
-          <IconButton icon={Pencil} label={m.branches.edit} onclick={() => (editing = true)} />
+          <IconButton icon={Pencil} label={m.branches.edit} onclick={() => rewrites.set(row.id, row.text)} />
         </span>
       {/if}
     </div>

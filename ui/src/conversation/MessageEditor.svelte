@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from "svelte";
   import Attachments from "../composer/Attachments.svelte";
   import { m } from "../messages";
   import ProblemNote from "../parts/ProblemNote.svelte";
@@ -7,13 +6,18 @@
   import { isPlainEnter, isPlainEscape } from "./keys";
   import type { MessageRow } from "./rows";
 
-  type Props = { row: MessageRow; busy: boolean; onsend: (text: string) => Promise<unknown>; oncancel: () => void };
-  const { row, busy, onsend, oncancel }: Props = $props();
+  type Props = {
+    text: string;
+    row: MessageRow;
+    busy: boolean;
+    onsend: (text: string) => Promise<unknown>;
+    oncancel: () => void;
+  };
+  let { text = $bindable(), row, busy, onsend, oncancel }: Props = $props();
 
   const MOST_LINES = 12;
   const LINE_CHARACTERS = 80;
 
-  let text = $state(untrack(() => row.text));
   const sending = new Task();
   const canSend = $derived(!busy && (text.trim() !== "" || row.attachments.length > 0));
   const lines = $derived(text.split("\n", MOST_LINES).length + Math.floor(text.length / LINE_CHARACTERS));

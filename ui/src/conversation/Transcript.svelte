@@ -64,6 +64,12 @@
     });
   });
 
+  $effect(() => {
+    if (!conversation.seeksEnd) return;
+    conversation.seeksEnd = false;
+    untrack(follow);
+  });
+
   async function arrive(mark: HTMLElement, step: Sought["step"]) {
     await tick();
     mark.scrollIntoView();

@@ -34,6 +34,8 @@ export class Conversation {
   /** What was sought, from when it is among `items` until it is on screen. */
   found = $state.raw<Sought | null>(null);
   #sought: Sought | null = null;
+  /** Set until the transcript has gone to its end. */
+  seeksEnd = $state(false);
 
   /** The blocks of streaming answers, apart from `items` so that a stream redraws nothing but itself. */
   readonly #drawn = new SvelteMap<EntryId, Parts>();

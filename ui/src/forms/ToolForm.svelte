@@ -39,7 +39,8 @@
     // In a conversation that is at work it would be refused, and in one that waits it would cancel the review.
     const conversation = workspace.turn.type === "idle" ? (workspace.conversation?.id ?? null) : null;
     running.run(async () => {
-      workspace.show(await engine("run_tool", { conversation, connection: tool.connection, tool: tool.name, values }));
+      const input = { conversation, connection: tool.connection, tool: tool.name, values };
+      workspace.showEnd(await engine("run_tool", input));
       onclose();
     });
   }

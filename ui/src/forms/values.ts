@@ -18,8 +18,8 @@ import {
 import { withLineEndsOf } from "./lineEnds";
 
 const BOXED_MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?$/;
-/** One and a half to some, and fifteen hundred to others. */
-const TWO_READINGS = /^\s*-?[1-9]\d{0,2},\d{3}\s*$/;
+/** One and a half to some, and fifteen hundred to others. With a point, the zero at the end gives cause for doubt. */
+const TWO_READINGS = /^\s*-?[1-9]\d{0,2}(,\d{3}|\.\d\d0)\s*$/;
 
 /** What does not fit its field goes as typed, and the engine's check names it. */
 export function toValues(fields: FormField[], entries: Entries, purpose: Purpose): JsonObject {
@@ -81,7 +81,8 @@ function typedValue(field: FormField, entry: string | string[], purpose: Purpose
   }
   if (typeof entry !== "string") return entry;
   if (input.type === "number") {
-    const typed = TWO_READINGS.test(entry) ? entry : entry.replace(",", ".");
+    if (TWO_READINGS.test(entry)) return entry;
+    const typed = entry.replace(",", ".");
     const isExact = /^\s*-?(\d+\.?\d*|\.\d+)\s*$/.test(typed) && Math.abs(Number(typed)) <= Number.MAX_SAFE_INTEGER;
     return isExact ? Number(typed) : entry;
   }

@@ -20,7 +20,7 @@ export const records = {
       return most === null ? `${kind}, such as ${whole ? "3" : "2.5"}.` : `${kind} of at most ${most}.`;
     },
     twoReadings: (field: string, typed: string) =>
-      `“${typed}” in ${field} can be read in two ways. Type ${typed.replace(",", "")} or ${Number(typed.replace(",", "."))}.`,
+      `“${typed}” in ${field} can be read in two ways. Type ${typed.replace(/[,.]/, "")} or ${Number(typed.replace(",", "."))}.`,
     sameName: (field: string) => `${field} has the same name twice.`,
     rounded: (field: string) => `${field} holds a number that is too long for this form to send exactly.`,
     within: (field: string, fault: string) => `${field}: ${fault}`,

@@ -293,7 +293,7 @@ export const settings = {
       "It will run without a review, even at Look only. If it does change something, you will not be asked first.",
     markAction: "It only reads",
     likelyTitle: (n: number) => `${tools(n)} ${plural(n, "looks as if it only reads", "look as if they only read")}`,
-    likelyText: "Tools that you confirm run without a review. For the others, Docket asks at first use.",
+    likelyText: "Those that you confirm run with no review. Docket asks about the rest later.",
     confirmLikely: (n: number) => `Confirm ${tools(n)}`,
   },
 };

@@ -23,10 +23,11 @@
     const here = workspace.inConversation && workspace.turn.type === "idle" ? workspace.conversation?.id : null;
     const input = { conversation: here ?? null, record: record.id, action, note };
     acting.run(async () => {
-      const conversation = await engine("act_on_record", input);
+      // It reads the record first, so even a refusal may leave a newer copy.
+      const conversation = await engine("act_on_record", input).finally(() => workspace.records.mayHaveChanged());
       if (note) notes.delete(input.record);
       noting = null;
-      workspace.show(conversation);
+      workspace.showEnd(conversation);
     });
   }
 

@@ -1,16 +1,16 @@
 // How a saved record is put into words.
 
+import { hour } from "../changes/dates";
+import { dayAndTime } from "../format";
 import { inWords, isCode, namesAStatus, readable } from "../forms/choices";
 import { m } from "../messages";
 import { once } from "../parts/once";
 import type { Fact, Field, FormField, RecordSummary, Shown, Timestamp } from "../protocol.gen";
 
 const clockTime = { hour: "numeric", minute: "2-digit" } as const;
-const today = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: "short" }));
 const thisYear = once(
   () => new Intl.DateTimeFormat(undefined, { weekday: "short", day: "numeric", month: "short", ...clockTime }),
 );
-const whole = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
 
 const STATUS = /(status|state)$/i;
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
@@ -20,7 +20,7 @@ export const isSameDay = (at: Timestamp, now: number) => new Date(at).toDateStri
 /** With no more of the date than it needs. */
 function nearby(at: Timestamp, now: number): string {
   const isThisYear = new Date(at).getFullYear() === new Date(now).getFullYear();
-  return (isSameDay(at, now) ? today : isThisYear ? thisYear : whole)().format(at);
+  return isSameDay(at, now) ? hour(at) : isThisYear ? thisYear().format(at) : dayAndTime(at);
 }
 
 export const asOf = (at: Timestamp, now: number) => m.records.asOf(nearby(at, now));
@@ -51,7 +51,7 @@ export function forReading(field: Field, form: FormField[]): Field {
   const option = input?.type === "choice" ? readable(input.options).find(({ value }) => value === given) : undefined;
   const instant = INSTANT.test(given) ? Date.parse(given) : Number.NaN;
   const plain = namesAStatus(field.label) && isCode(given) ? inWords(given) : given;
-  const text = option?.label ?? (Number.isNaN(instant) ? plain : whole().format(instant));
+  const text = option?.label ?? (Number.isNaN(instant) ? plain : dayAndTime(instant));
   return { ...field, value: { type: "text", text } };
 }
 

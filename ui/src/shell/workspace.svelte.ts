@@ -1,5 +1,5 @@
 import { createContext } from "svelte";
-import { SvelteSet } from "svelte/reactivity";
+import { SvelteMap, SvelteSet } from "svelte/reactivity";
 import { engine } from "../backend";
 import { Pending } from "../changes/pending.svelte";
 import { Drafts } from "../composer/drafts.svelte";
@@ -13,6 +13,7 @@ import type {
   Attachment,
   ConversationId,
   ConversationSummary,
+  EntryId,
   Event,
   OpenWorkspace,
   RecordId,
@@ -73,6 +74,8 @@ export class Workspace {
   readonly pending = new Pending();
   readonly doings = new Doings();
   readonly ticks = new Ticks();
+  /** The new text of each earlier message that is being edited. It outlasts a look at another screen. */
+  readonly rewrites = new SvelteMap<EntryId, string>();
   /** The messages of the banners that the person has closed. */
   readonly dismissed = new SvelteSet<string>();
 
@@ -175,6 +178,12 @@ export class Workspace {
   show(id: ConversationId | null) {
     this.#goTo({ type: "conversation" });
     this.#select(id);
+  }
+
+  /** For what a button has just added to it, which may be far below that button. */
+  showEnd(id: ConversationId) {
+    this.show(id);
+    if (this.conversation) this.conversation.seeksEnd = true;
   }
 
   showRecords(record: RecordId | "today" | null = null) {

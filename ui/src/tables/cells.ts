@@ -1,5 +1,6 @@
 // How a table's cells read, sort and match.
 
+import { dayAndTime } from "../format";
 import { m } from "../messages";
 import { once } from "../parts/once";
 import type { ColumnKind, Table } from "../protocol.gen";
@@ -8,7 +9,6 @@ export type Sort = { column: number; descending: boolean };
 
 const collator = once(() => new Intl.Collator(undefined, { numeric: true, sensitivity: "base" }));
 const days = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium" }));
-const moments = once(() => new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }));
 const DECIMAL = /^[-+]?\d+(\.\d+)?$/;
 
 /** A bare day would be read as midnight in UTC, which is the day before in the Americas. */
@@ -18,7 +18,7 @@ const instant = (cell: string) => Date.parse(cell.includes("T") ? cell : `${cell
 export function cellText(cell: string, kind: ColumnKind): string {
   if (kind === "number") return cell || m.table.unknown;
   const at = kind === "date" && cell ? instant(cell) : Number.NaN;
-  return Number.isNaN(at) ? cell : (cell.includes("T") ? moments : days)().format(at);
+  return Number.isNaN(at) ? cell : cell.includes("T") ? dayAndTime(at) : days().format(at);
 }
 
 /** The places of the rows, in order. Those with no value come last in either direction. */
