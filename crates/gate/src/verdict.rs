@@ -10,9 +10,15 @@ use serde_json::{Deserializer, Value};
 const QUOTED_DEEPEST: usize = 3;
 /// How many `{` in a text are tried as the start of its JSON.
 const STARTS_TRIED: usize = 8;
-/// How a tool error tells that an API behind the server broke down or fell silent, perhaps after doing the work.
-const BREAKDOWNS: [&str; 7] =
-    ["http error 5", "http 5", "status code 5", "internal server error", "bad gateway", "gateway timeout", "timed out"];
+/// How a tool error tells that an API behind the server broke down or fell silent, perhaps after doing the work, or that
+/// the server found fault with its own answer once the work was done.
+#[rustfmt::skip]
+const BREAKDOWNS: [&str; 21] = [
+    "http error 5", "http 5", "status code 5", "internal server error", "bad gateway", "gateway timeout",
+    "timed out", "timeout of", "timeout exceeded", "timeouterror", "readtimeout", "deadline exceeded",
+    "request error:", "fetch failed", "socket hang up", "econnreset", "connection reset", "server disconnected",
+    "output validation error", "invalid structured content", "no structured content",
+];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Verdict {

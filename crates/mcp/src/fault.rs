@@ -147,6 +147,8 @@ impl Fault {
     pub fn may_pass(&self) -> bool {
         match self {
             Self::Unreachable(_) | Self::Cut(_) | Self::TimedOut(_) | Self::AccountChanged => true,
+            // A guest network shows its own until the person has signed in to it.
+            Self::Certificate(_) => true,
             Self::Status { status, .. } => status.is_server_error(),
             Self::SignIn { may_pass, .. } => *may_pass,
             Self::Barred(problem) => problem.remedy == Some(Remedy::TryAgain),

@@ -77,10 +77,10 @@ impl Wording {
             Fault::Unreachable(_) => {
                 passing("cannot be reached.", "Check your network and the service's address, then try again.")
             }
-            Fault::Certificate(_) => lasting(
+            Fault::Certificate(_) => passing(
                 "has a security certificate that this computer does not trust.",
-                "Check the address and this computer's date. On a company network, ask your administrator to install \
-                 its certificate.",
+                "On a guest network, sign in to that first. Check the address and this computer's date. On a company \
+                 network, ask your administrator to install its certificate.",
             ),
             Fault::SignInEnded | Fault::Unauthorized { .. } => self.sign_in_refused(),
             Fault::NeedsScope { .. } => self.needs_scope(),

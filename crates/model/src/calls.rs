@@ -8,6 +8,7 @@ use uuid::Uuid;
 
 use crate::{
     Call, MAX_TOOLS,
+    chat::CALL_EXTRA,
     error::{Failure, Fault},
     json::as_text,
     request::is_identifier,
@@ -20,6 +21,7 @@ pub struct Fragment<'a> {
     id: Option<&'a str>,
     name: Option<&'a str>,
     arguments: String,
+    extra: &'a Value,
 }
 
 impl<'a> Fragment<'a> {
@@ -30,6 +32,7 @@ impl<'a> Fragment<'a> {
             id: text(&fragment["id"]),
             name: text(&fragment["function"]["name"]),
             arguments: as_text(&fragment["function"]["arguments"]),
+            extra: &fragment[CALL_EXTRA],
         }
     }
 
@@ -45,6 +48,7 @@ struct Draft {
     id: Option<String>,
     name: String,
     arguments: String,
+    extra: Value,
 }
 
 impl Draft {
@@ -84,7 +88,10 @@ impl Calls {
         }
         draft.name.push_str(name);
         draft.arguments.push_str(&fragment.arguments);
-        Ok(id.map_or(0, str::len) + name.len() + fragment.arguments.len())
+        if !fragment.extra.is_null() {
+            draft.extra = fragment.extra.clone();
+        }
+        Ok(id.map_or(0, str::len) + name.len() + fragment.arguments.len() + as_text(fragment.extra).len())
     }
 
     fn continued_by(&self, fragment: &Fragment) -> Option<usize> {
@@ -106,8 +113,14 @@ impl Calls {
             return Err(Fault::TooLarge.into());
         }
         let (id, name) = (id.as_str().map(str::to_owned), name.as_str().unwrap_or_default().to_owned());
-        self.0.push(Draft { index: None, id, name, arguments });
+        self.0.push(Draft { id, name, arguments, ..Draft::default() });
         Ok(())
+    }
+
+    /// What came beside each call, if anything came beside any.
+    pub fn extras(&self) -> Option<Value> {
+        let extras = || self.0.iter().map(|draft| &draft.extra);
+        extras().any(|extra| !extra.is_null()).then(|| extras().cloned().collect())
     }
 
     pub fn look_complete(&self) -> bool {

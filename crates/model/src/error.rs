@@ -37,6 +37,13 @@ impl ModelError {
         self.fault == Fault::Overflow
     }
 
+    /// The model was out of reach, busy or closed to the person, which says nothing about the request.
+    pub fn is_out_of_reach(&self) -> bool {
+        use Fault::{Barred, Certificate, KeyRefused, Quota, SignIn, WebPage};
+        Failure::from(self.fault).passing
+            || matches!(self.fault, Barred | Certificate | KeyRefused | Quota | SignIn | WebPage)
+    }
+
     pub fn is_tools_refused(&self) -> bool {
         self.fault == Fault::NoTools
     }

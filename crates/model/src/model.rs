@@ -132,7 +132,12 @@ async fn attempt(
     let mut output = Output::new(&mut listener);
     let exchange = Exchange { endpoint, url: endpoint.url(), body: Some(&body), patience: MANNER.patience };
     match client.exchange(exchange, |response| response::read(response, MANNER, &mut *decoder, &mut output)).await {
-        Ok(decoded) => Ok(decoded.owned_by(owner)),
+        Ok(mut decoded) => {
+            if endpoint.api() == Some(ModelApi::Messages) {
+                messages::restore(&mut decoded.calls, &request.tools);
+            }
+            Ok(decoded.owned_by(owner))
+        }
         // What has been shown cannot be taken back, so nothing is sent again.
         Err(failure) if output.has_begun() => {
             Err(Failure { passing: false, fixes: Vec::new(), wants_other_api: false, ..failure })

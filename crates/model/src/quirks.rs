@@ -30,13 +30,15 @@ pub enum Quirk {
     NoSealedReasoning,
     NoThinking,
     NoCaching,
+    /// Wants an answer between any two of the person's messages, and the reverse.
+    StrictTurns,
 }
 
 impl Quirk {
     fn matters_to(self, api: ModelApi) -> bool {
         match self {
             Self::ShortDescriptions | Self::NoStreaming => true,
-            Self::NoReasoningWithTools | Self::NoUsage => api == ModelApi::Chat,
+            Self::NoReasoningWithTools | Self::NoUsage | Self::StrictTurns => api == ModelApi::Chat,
             Self::NoSummaries => api != ModelApi::Chat,
             Self::NoSealedReasoning => api == ModelApi::Responses,
             Self::NoThinking | Self::NoCaching => api == ModelApi::Messages,

@@ -55,6 +55,8 @@ const BAD_REPLAY: &[&str] = &[
     "reasoning_content",
     "'reasoning' is unsupported",
 ];
+/// From the chat templates of Gemma and Mistral, which local servers pass on with any status.
+const OUT_OF_TURN: &[&str] = &["roles must alternate", "unexpected role 'user' after role 'tool'"];
 const BAD_PICTURE: &[&str] = &[
     "image_url",
     "input_image",
@@ -150,6 +152,7 @@ impl<'a> Rejection<'a> {
             Some(413) => Fault::Overflow,
             _ if self.says(OVERFLOW) || too_many_messages => Fault::Overflow,
             Some(429) => Fault::RateLimited,
+            _ if self.says(OUT_OF_TURN) => Fault::Rejected,
             _ if self.says(NO_TOOLS) => Fault::NoTools,
             _ if self.parameter == "tools" && self.code == "unsupported_parameter" => Fault::NoTools,
             _ if self.says(WRONG_API) => Fault::WrongApi,
@@ -194,6 +197,7 @@ impl<'a> Rejection<'a> {
             return picture.into_iter().collect();
         }
         let quirks = [
+            (self.says(OUT_OF_TURN), Quirk::StrictTurns),
             (self.names("reasoning_effort"), Quirk::NoReasoningWithTools),
             (
                 self.names("description") && self.says(&["string_above_max_length", "too long"]),

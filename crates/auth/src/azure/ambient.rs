@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::AzureRequest;
 use super::managed::ManagedIdentity;
-use super::tools::Tool;
+use super::tools::{self, Tool};
 use crate::clock::Clock;
 use crate::oauth::{PAUSE_SECONDS, Tokens};
 use crate::tasks::held;
@@ -98,17 +98,24 @@ impl Ambient {
     /// The source that answered last goes first: another may be signed in as somebody else.
     async fn ask_sources(&self, rejected: Option<&str>) -> Result<Current, AuthError> {
         let last = held(&self.current).as_ref().map(|current| current.source);
-        let mut reasons = Vec::new();
+        let (mut reasons, mut lacks_network) = (Vec::new(), false);
         for source in last.into_iter().chain((0..self.sources.len()).filter(|&source| Some(source) != last)) {
             let name = self.sources[source].name();
             match self.sources[source].token(&self.clock).await {
                 Ok(tokens) if Some(&*tokens.access) == rejected => return Err(AuthError::TokenRefused { from: name }),
                 Ok(tokens) => return Ok(Current { tokens, source, paused_until: 0 }),
-                Err(reason) => reasons.push(format!("{name}: {reason}")),
+                Err(reason) => {
+                    let is_tool = matches!(self.sources[source], Source::Tool(_));
+                    lacks_network |= is_tool && tools::lacks_network(&reason);
+                    reasons.push(format!("{name}: {reason}"));
+                }
             }
             if let Some(current) = self.usable(rejected) {
                 return Ok(Current { paused_until: self.clock.now() + PAUSE_SECONDS, ..current });
             }
+        }
+        if lacks_network {
+            return Err(AuthError::Unreachable { origin: "Microsoft Entra".into(), reason: reasons.join("\n") });
         }
         Err(AuthError::NoEntraToken { reasons })
     }

@@ -17,6 +17,14 @@ use crate::oauth::wire::printable;
 pub const PATH: &str = "PATH";
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MOST_BYTES: u64 = 1024 * 1024;
+/// How Python and Go say that there is no connection.
+const NO_NETWORK: [&str; 4] = ["max retries exceeded", "connection aborted", "dial tcp", "handshake timeout"];
+
+/// Whether a tool's complaint says nothing about its sign-in.
+pub fn lacks_network(complaint: &str) -> bool {
+    let complaint = complaint.to_lowercase();
+    NO_NETWORK.iter().any(|words| complaint.contains(words))
+}
 
 pub struct Tool {
     pub name: &'static str,

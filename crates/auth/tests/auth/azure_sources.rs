@@ -127,6 +127,15 @@ async fn when_every_source_fails_one_problem_says_what_to_do_and_why_each_failed
 }
 
 #[tokio::test]
+async fn a_tool_with_no_network_is_not_taken_for_one_that_is_signed_out() {
+    let desk = Desk::new().await;
+    desk.az().lose_network();
+    let problem = desk.sign_in().token().await.unwrap_err().problem("Toolbox");
+    assert!(problem.to_string().contains("could not reach the sign-in"), "{problem}");
+    assert_eq!(problem.remedy, Some(docket_protocol::Remedy::TryAgain));
+}
+
+#[tokio::test]
 async fn a_token_is_fetched_once_and_kept_until_it_is_rejected() {
     let desk = Desk::new().await;
     let (azd, az, sign_in) = (desk.azd(), desk.az(), desk.sign_in());

@@ -13,8 +13,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rg
 use super::{Progress, Result, Unreadable};
 
 pub const MEGAPIXELS: u64 = 120;
-/// Providers scale down whatever is larger.
-const LONGEST_SIDE: u32 = 2048;
+/// Anthropic refuses a larger one once a conversation holds more than 20.
+const LONGEST_SIDE: u32 = 2000;
 /// A PNG past this is a photo, and not a screenshot.
 const LARGEST_PNG: usize = 1 << 20;
 const JPEG_QUALITY: u8 = 85;

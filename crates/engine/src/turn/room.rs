@@ -38,6 +38,7 @@ pub(super) struct Tries {
     pub refused: Option<(u64, ModelError)>,
     pub takes_no_tools: bool,
     summary_failed: bool,
+    summary_unanswered: bool,
 }
 
 /// A request as it would be sent now.
@@ -59,7 +60,7 @@ impl Run {
         let Fit { window, estimate, .. } = *fit;
         let refusal = tries.refused.as_ref().filter(|(refused, _)| estimate >= *refused).map(|(_, it)| it.problem());
         let must = refusal.is_some() || window.corrected(estimate) > window.size || history.has_too_many_messages();
-        if !must && (estimate <= window.full() || tries.summary_failed) {
+        if !must && (estimate <= window.full() || tries.summary_failed || tries.summary_unanswered) {
             return Ok(None);
         }
         let fixed = estimate - history.tokens();
@@ -83,7 +84,9 @@ impl Run {
             None => return Ok(Some(Asked::Cancelled)),
             Some(Summarised::Done(text)) => (text, true),
             Some(Summarised::TooLong) => return Ok(Some(Asked::Again)),
-            Some(Summarised::Failed) if !must => return Ok(None),
+            Some(Summarised::Failed | Summarised::Unanswered(_)) if !must => return Ok(None),
+            // Leaving messages out would lose them to a moment without signal.
+            Some(Summarised::Unanswered(problem)) => return Ok(Some(Asked::Ended(Notice::Failed { problem }))),
             Some(Summarised::Failed) => {
                 let notes = size::start_of(notes, fit.budget.summary() * 3 / 4);
                 (format!("{notes}\n\n{}", transcript.last_requests()).trim().to_owned(), false)
@@ -129,6 +132,10 @@ impl Run {
                 Err(error) if error.is_context_overflow() && self.learn(fit, &request, &error, tries)? => {
                     return Ok(Summarised::TooLong);
                 }
+                Err(error) if error.is_out_of_reach() => {
+                    tries.summary_unanswered = true;
+                    return Ok(Summarised::Unanswered(error.problem()));
+                }
                 Ok(_) | Err(_) => {
                     tries.summary_failed = true;
                     return Ok(Summarised::Failed);
@@ -162,5 +169,7 @@ enum Summarised {
     Done(String),
     /// The window has turned out smaller.
     TooLong,
+    /// The model was out of reach or busy.
+    Unanswered(Problem),
     Failed,
 }

@@ -104,6 +104,20 @@ async fn a_summary_that_fails_holds_up_no_turn_and_is_made_up_for() {
 }
 
 #[tokio::test]
+async fn a_model_that_is_down_ends_the_turn_and_no_message_is_left_out_for_it() {
+    let (is_down, down) = tokio::sync::watch::channel(true);
+    let busy = || ModelReply::error(503, "busy", "Busy.").header("x-should-retry", "false");
+    let summary = move || if *down.borrow() { busy() } else { says("Notes.") };
+    let app = with_window(chatty(summary).with_window(10_000), Some(10_000)).await;
+    let chat = talk(&app, 5).await;
+    assert!(matches!(chat.notices()[..], [Notice::Failed { .. }]), "{:?}", chat.notices());
+
+    is_down.send_replace(false);
+    let chat = app.gone_on(chat.id).await;
+    assert_eq!((summaries(&chat), chat.answers().len()), (vec![("Notes.", true)], 5));
+}
+
+#[tokio::test]
 async fn summarising_can_be_stopped_and_taken_up_again() {
     let app = with_window(chatty(|| says("Notes.")), Some(10_000)).await;
     let id = talk(&app, 3).await.id;

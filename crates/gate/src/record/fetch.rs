@@ -18,6 +18,8 @@ pub const READS_AT_ONCE: usize = 16;
 pub const WEAK_SIGNAL: Duration = Duration::from_secs(10);
 /// A bare 404 may be part of an id.
 const GONE: [&str; 7] = ["not found", "does not exist", "no such", "http 404", "error 404", "status 404", "code 404"];
+/// What a program on this computer answers when it has lost the signal itself.
+const NO_NETWORK: [&str; 2] = ["no such host", "host not found"];
 
 /// Why something could not be read.
 #[derive(Clone)]
@@ -33,7 +35,8 @@ impl Unread {
     pub fn is_gone(&self) -> bool {
         let Self::Refused(said) = self else { return false };
         let words = format!(" {} ", said.to_snake_case().replace('_', " "));
-        GONE.iter().any(|phrase| words.contains(&format!(" {phrase} ")))
+        let says = |phrase: &&str| words.contains(&format!(" {phrase} "));
+        GONE.iter().any(says) && !NO_NETWORK.iter().any(says)
     }
 
     pub fn why(&self) -> String {

@@ -42,10 +42,21 @@ fn every_form_of_a_denial_reads_the_same() {
 #[test]
 fn a_tool_error_that_tells_of_a_breakdown_is_no_refusal() {
     let verdict = |words: &str| judge(None, "create", &ToolOutput::error(words));
-    for words in ["HTTP error 503: Service Unavailable", "Upstream request timed out", "failed with status code 502"] {
+    for words in [
+        "HTTP error 503: Service Unavailable",
+        "Upstream request timed out",
+        "failed with status code 502",
+        "Error calling tool 'create': Request error: ",
+        "timeout of 5000ms exceeded",
+        "socket hang up",
+        "Output validation error: 'id' is a required property",
+        "MCP error -32602: Invalid structured content for tool create",
+    ] {
         assert_eq!(verdict(words), Verdict::Unsure, "{words}");
     }
-    assert_eq!(verdict("HTTP error 422: the limit is 500"), Verdict::Refused);
+    for words in ["HTTP error 422: the limit is 500", "Input validation error: timeout must be a number"] {
+        assert_eq!(verdict(words), Verdict::Refused, "{words}");
+    }
     assert_eq!(judge(None, "get", &says("The job timed out")), Verdict::Done);
 }
 

@@ -75,4 +75,5 @@ fn only_words_that_say_so_make_a_record_gone() {
     let is_gone = |said: &str| docket_gate::record::Unread::Refused(said.into()).is_gone();
     assert!(["Order not found.", "HTTP error 404", r#"{"status": 404}"#, "ITEM_NOT_FOUND"].into_iter().all(is_gone));
     assert!(!["WO-404 is locked", "Item 9a404c is busy", "Error 4041"].into_iter().any(is_gone));
+    assert!(!["lookup api.example.com: no such host", "No such host is known."].into_iter().any(is_gone));
 }

@@ -1,9 +1,9 @@
 //! Reads an answer, streamed or whole.
 
 use docket_protocol::Usage;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::REASONING_FIELDS;
+use super::{CALL_EXTRA, REASONING_FIELDS};
 use crate::{
     calls::{Calls, Fragment},
     error::{Failure, Fault},
@@ -107,8 +107,11 @@ impl Decoder for ChatDecoder {
     }
 
     fn finish(&mut self, output: &Output) -> Result<Decoded, Failure> {
+        let extras = self.calls.extras().map(|extras| (CALL_EXTRA, extras));
         let calls = output.require_answer(self.calls.finish()?)?;
-        let replay = self.reasoning.take().filter(|_| !calls.is_empty()).map(|(field, text)| json!({ field: text }));
+        let reasoning = self.reasoning.take().filter(|_| !calls.is_empty()).map(|(field, text)| (field, text.into()));
+        let kept: Vec<(&str, Value)> = reasoning.into_iter().chain(extras).collect();
+        let replay = (!kept.is_empty()).then(|| kept.into_iter().collect());
         Ok(Decoded { calls, replay, usage: self.usage })
     }
 }

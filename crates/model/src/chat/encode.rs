@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::REASONING_FIELDS;
+use super::{CALL_EXTRA, REASONING_FIELDS};
 use crate::{
     Call, Message, ToolSpec,
+    json::items,
     outgoing::{Outgoing, data_url, is_blank, sound_arguments},
     quirks::Quirk,
+    wording,
 };
 
 /// Sets no sampling option and no cap: reasoning models refuse them, and Azure counts a cap against the rate limit.
@@ -17,8 +19,8 @@ pub fn encode(outgoing: &Outgoing) -> Value {
     if outgoing.streams() && !quirks.has(Quirk::NoUsage) {
         body["stream_options"] = json!({ "include_usage": true });
     }
-    body["messages"] =
-        system.into_iter().chain(request.messages.iter().filter_map(|it| message(outgoing, it))).collect();
+    let messages = system.into_iter().chain(request.messages.iter().filter_map(|it| message(outgoing, it)));
+    body["messages"] = if quirks.has(Quirk::StrictTurns) { in_turns(messages) } else { messages.collect() };
     if !request.tools.is_empty() {
         let function =
             |spec: &ToolSpec| outgoing.described(spec, json!({ "name": spec.name, "parameters": spec.schema }));
@@ -29,6 +31,21 @@ pub fn encode(outgoing: &Outgoing) -> Value {
         }
     }
     body
+}
+
+/// A turn that was stopped or failed has no answer, so this puts in what is missing.
+fn in_turns(messages: impl Iterator<Item = Value>) -> Value {
+    let (mut all, mut awaits_answer) = (Vec::new(), false);
+    for message in messages {
+        match (message["role"].as_str(), awaits_answer) {
+            (Some("user"), true) => all.push(json!({ "role": "assistant", "content": wording::NO_ANSWER })),
+            (Some("assistant"), false) => all.push(json!({ "role": "user", "content": wording::NO_TEXT })),
+            _ => {}
+        }
+        awaits_answer = message["role"] == "user" || message["role"] == "tool";
+        all.push(message);
+    }
+    all.into()
 }
 
 fn message<'a>(outgoing: &Outgoing<'a>, message: &'a Message) -> Option<Value> {
@@ -48,7 +65,11 @@ fn message<'a>(outgoing: &Outgoing<'a>, message: &'a Message) -> Option<Value> {
             if calls.is_empty() {
                 return Some(json!({ "role": "assistant", "content": content? }));
             }
-            let calls: Value = calls.iter().map(call).collect();
+            let mut calls: Vec<Value> = calls.iter().map(call).collect();
+            let extras = outgoing.replay(replay).map_or(&[][..], |data| items(&data[CALL_EXTRA]));
+            for (call, extra) in calls.iter_mut().zip(extras).filter(|(_, extra)| !extra.is_null()) {
+                call[CALL_EXTRA] = extra.clone();
+            }
             let mut message = json!({ "role": "assistant", "content": content, "tool_calls": calls });
             for field in REASONING_FIELDS {
                 if let Some(reasoning) = outgoing.replay(replay).and_then(|data| data.get(field)) {

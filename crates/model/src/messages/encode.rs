@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::fields::Renaming;
 use crate::{
     Call, Message, ToolSpec,
     json::items,
@@ -17,7 +18,7 @@ pub fn encode(outgoing: &Outgoing) -> Value {
     }
     body["messages"] = messages(outgoing);
     if !request.tools.is_empty() {
-        let tool = |spec: &ToolSpec| json!({ "name": spec.name, "input_schema": spec.schema });
+        let tool = |spec: &ToolSpec| json!({ "name": spec.name, "input_schema": Renaming::of(spec).schema(spec.schema.clone()) });
         body["tools"] = request.tools.iter().map(|spec| outgoing.described(spec, tool(spec))).collect();
     }
     if !quirks.has(Quirk::NoThinking) {
@@ -60,18 +61,19 @@ fn blocks<'a>(outgoing: &Outgoing<'a>, message: &'a Message) -> Vec<Value> {
             let content = if is_blank(text) { "" } else { text };
             vec![json!({ "type": "tool_result", "tool_use_id": call, "content": content })]
         }
-        Message::Assistant { text, calls, replay } => outgoing
-            .replay(replay)
-            .and_then(|data| replayed(items(data), text, calls))
-            .unwrap_or_else(|| text_block(text).into_iter().chain(calls.iter().map(tool_use)).collect()),
+        Message::Assistant { text, calls, replay } => {
+            let calls = || calls.iter().map(|call| tool_use(call, &outgoing.request.tools));
+            outgoing
+                .replay(replay)
+                .and_then(|data| replayed(items(data), text, calls()))
+                .unwrap_or_else(|| text_block(text).into_iter().chain(calls()).collect())
+        }
     }
 }
 
 /// The blocks in their own order, with each call as the conversation knows it. `None` if they tell another story.
-fn replayed(kept: &[Value], text: &str, calls: &[Call]) -> Option<Vec<Value>> {
-    let mut calls = calls.iter();
-    let agree =
-        |block: &Value| if block["type"] == "tool_use" { calls.next().map(tool_use) } else { Some(block.clone()) };
+fn replayed(kept: &[Value], text: &str, mut calls: impl Iterator<Item = Value>) -> Option<Vec<Value>> {
+    let agree = |block: &Value| if block["type"] == "tool_use" { calls.next() } else { Some(block.clone()) };
     let replayed = kept.iter().map(agree).collect::<Option<_>>()?;
     let said = kept.iter().filter_map(|block| block["text"].as_str());
     (calls.next().is_none() && same_words(said, text)).then_some(replayed)
@@ -82,7 +84,8 @@ pub fn text_block(text: &str) -> Option<Value> {
     (!is_blank(text)).then(|| json!({ "type": "text", "text": text }))
 }
 
-fn tool_use(call: &Call) -> Value {
-    let input: Value = serde_json::from_str(sound_arguments(call)).unwrap_or_else(|_| json!({}));
+fn tool_use(call: &Call, tools: &[ToolSpec]) -> Value {
+    let mut input: Value = serde_json::from_str(sound_arguments(call)).unwrap_or_else(|_| json!({}));
+    Renaming::for_call(call, tools).keys(&mut input);
     json!({ "type": "tool_use", "id": call.id, "name": call.legal_name(), "input": input })
 }

@@ -11,6 +11,7 @@ use crate::{Credential, Endpoint, MAX_TOOLS, error::Fault, schema};
 pub const TEST_PROMPT: &str = "Reply with the one word OK.";
 pub const TEST_TOOL: &str = "Does nothing. There is no need to call it.";
 pub const NO_TEXT: &str = "[This message has no text.]";
+pub const NO_ANSWER: &str = "[This turn ended without an answer.]";
 pub const PICTURE_LEFT_OUT: &str =
     "[Your service refused a picture in this message, so Docket left it out. Tell the person that you cannot see it.]";
 

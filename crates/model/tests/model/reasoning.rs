@@ -112,3 +112,19 @@ async fn thinking_is_turned_off_for_a_model_that_misses_it_in_the_history() {
     ask(&over(&model, Messages), &hello()).await.assert_answer("Hi");
     assert_eq!(model.requests()[1].body.get("thinking"), None);
 }
+
+#[tokio::test]
+async fn a_signature_on_a_call_goes_back_on_that_call() {
+    let (function, signed) =
+        (json!({ "name": "status", "arguments": "{}" }), json!({ "google": { "thought_signature": "s" } }));
+    let calls =
+        json!([{ "id": "a", "function": function, "extra_content": signed }, { "id": "b", "function": function }]);
+    let model = agreeable();
+    model.push([ModelReply::empty().and_delta(json!({ "tool_calls": calls }))]);
+    let (provider, mut request) = (over(&model, Chat), hello_with_tool(""));
+    step(&provider, &mut request).await;
+    ask(&provider, &request).await.assert_answer("Hi");
+
+    let sent = &model.requests()[1].body["messages"][2]["tool_calls"];
+    assert_eq!([0, 1].map(|at| sent[at].get("extra_content")), [Some(&signed), None]);
+}

@@ -1,5 +1,6 @@
 use docket_model::{MAX_TOOLS, Message, Request, ToolSpec};
 use docket_practice::testing::{ModelReply, StandInModel};
+use docket_protocol::ModelApi;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -94,4 +95,40 @@ async fn a_change_that_does_not_help_is_tried_only_once() {
     let model = StandInModel::answering(|_| refuses("reasoning_effort", "unsupported_value"));
     ask(&azure(&model), &hello_with_tool("")).await.assert_problem("refused the request");
     assert_eq!(model.requests().len(), 2);
+}
+
+#[tokio::test]
+async fn fields_whose_names_messages_refuses_go_by_others_and_come_back_under_their_own() {
+    let long = "a".repeat(70);
+    let own = json!({ "$filter": "a", "_filter": "b", "page[size]": "c", "page.size": "d", &long: "e" });
+    let sent = json!({ "_filter_2": "a", "_filter": "b", "page_size_": "c", "page.size": "d", &long[..56]: "e" });
+    let fields = |of: &Value| of.as_object().unwrap().keys().map(|key| (key.clone(), json!({}))).collect::<Value>();
+    let tool = ToolSpec::new("list", "", &json!({ "properties": fields(&own), "required": ["$filter"] })).unwrap();
+    let model = agreeable();
+    model.push([ModelReply::calls("a", "list", &sent)]);
+    let (provider, mut request) = (over(&model, ModelApi::Messages), Request { tools: vec![tool], ..hello() });
+
+    assert_eq!(step(&provider, &mut request).await.calls(), [call("a", "list", &own.to_string())]);
+    ask(&provider, &request).await.assert_answer("Hi");
+
+    let last = model.requests().remove(1);
+    let schema = json!({ "type": "object", "properties": fields(&sent), "required": ["_filter_2"] });
+    assert_eq!((last.schema_of("list"), &last.body["messages"][1]["content"][0]["input"]), (Some(&schema), &sent));
+}
+
+#[tokio::test]
+async fn a_turn_without_an_answer_gets_a_line_once_the_model_wants_strict_turns() {
+    let model = agreeable();
+    model.push([ModelReply::error(500, "", "Conversation roles must alternate user/assistant/user/assistant/...")]);
+    let mut request = hello_with_tool("");
+    request.messages.extend([
+        Message::user("again"),
+        Message::Assistant { text: String::new(), calls: vec![call("a", "status", "{}")], replay: None },
+        Message::Tool { call: "a".into(), text: "up".into() },
+        Message::user("stop"),
+    ]);
+    let heard = ask(&azure(&model), &request).await;
+    heard.assert_answer("Hi");
+    assert_eq!(heard.waits, []);
+    assert_eq!(model.requests()[1].roles().join(" "), "system user assistant user assistant tool assistant user");
 }

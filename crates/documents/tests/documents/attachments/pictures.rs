@@ -24,7 +24,7 @@ pub fn saved(pixels: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 fn a_photo_is_turned_upright_scaled_and_stripped_of_its_metadata() {
     // One entry, which says to turn it a quarter clockwise, and a place after it.
     let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0GPS 50.94N 6.96E";
-    let red_on_the_left = RgbImage::from_fn(4096, 32, |x, _| Rgb(if x < 2048 { [255, 0, 0] } else { [0, 0, 255] }));
+    let red_on_the_left = RgbImage::from_fn(4000, 32, |x, _| Rgb(if x < 2000 { [255, 0, 0] } else { [0, 0, 255] }));
     let mut photo = Vec::new();
     let mut encoder = JpegEncoder::new(&mut photo);
     encoder.set_exif_metadata(exif.to_vec()).unwrap();
@@ -33,7 +33,7 @@ fn a_photo_is_turned_upright_scaled_and_stripped_of_its_metadata() {
     assert!(holds(&photo, b"50.94N"));
 
     let (kind, bytes, pixels) = picture("IMG_1.JPG", photo);
-    assert_eq!((kind.as_str(), pixels.width(), pixels.height()), ("image/jpeg", 16, 2048));
+    assert_eq!((kind.as_str(), pixels.width(), pixels.height()), ("image/jpeg", 16, 2000));
     assert!(pixels.into_rgb8().get_pixel(8, 10).0[0] > 200, "the left is now the top");
     assert!(!holds(&bytes, b"50.94N") && !holds(&bytes, b"Exif"));
 }

@@ -54,6 +54,11 @@ impl FakeAzureTool {
         self.write("complaint", &complaint);
     }
 
+    /// From now on it cannot reach Microsoft.
+    pub fn lose_network(&self) {
+        self.write("complaint", "ERROR: HTTPSConnectionPool(host='login.example', port=443): Max retries exceeded");
+    }
+
     /// From now on it never answers.
     #[cfg(unix)]
     pub fn hang(&self) {

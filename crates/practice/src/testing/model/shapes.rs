@@ -34,6 +34,9 @@ pub fn check_tools(request: &ModelRequest) -> Result<(), Refusal> {
             && ["oneOf", "anyOf", "allOf", "enum", "not"].iter().all(|keyword| schema.get(keyword).is_none());
         require(is_plain, "tools", format!("Invalid schema for '{name}': the root is not a plain object."))?;
         require(arrays_have_items(schema), "tools", format!("Invalid schema for '{name}': an array has no items."))?;
+        let mut keys = schema["properties"].as_object().into_iter().flat_map(Map::keys);
+        let has_plain_keys = request.api != ModelApi::Messages || keys.all(|key| is_legal(&key.replace('.', "_"), 64));
+        require(has_plain_keys, "tools", "Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'")?;
     }
     Ok(())
 }
