@@ -13,12 +13,15 @@ const STARTS_TRIED: usize = 8;
 /// How a tool error tells that an API behind the server broke down or fell silent, perhaps after doing the work, or that
 /// the server found fault with its own answer once the work was done.
 #[rustfmt::skip]
-const BREAKDOWNS: [&str; 21] = [
+const BREAKDOWNS: [&str; 20] = [
     "http error 5", "http 5", "status code 5", "internal server error", "bad gateway", "gateway timeout",
     "timed out", "timeout of", "timeout exceeded", "timeouterror", "readtimeout", "deadline exceeded",
-    "request error:", "fetch failed", "socket hang up", "econnreset", "connection reset", "server disconnected",
+    "fetch failed", "socket hang up", "econnreset", "connection reset", "server disconnected",
     "output validation error", "invalid structured content", "no structured content",
 ];
+/// Python's adapters lead a broken connection with these words, and some lead an API's refusal with them too.
+const REQUEST_ERROR: &str = "request error:";
+const REFUSALS: [&str; 3] = ["bad request", "invalid request", "client error"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Verdict {
@@ -36,7 +39,7 @@ pub enum Verdict {
 
 pub fn judge(preset: Option<&Preset>, tool: &str, output: &ToolOutput) -> Verdict {
     let plain = match output.is_error.then(|| output.text().to_lowercase()) {
-        Some(words) if BREAKDOWNS.iter().any(|it| words.contains(it)) => Verdict::Unsure,
+        Some(words) if tells_of_breakdown(&words) => Verdict::Unsure,
         Some(_) => Verdict::Refused,
         None => Verdict::Done,
     };
@@ -60,6 +63,11 @@ pub fn judge(preset: Option<&Preset>, tool: &str, output: &ToolOutput) -> Verdic
         }
         (None, _) => plain,
     }
+}
+
+fn tells_of_breakdown(words: &str) -> bool {
+    let says = |phrases: &[&str]| phrases.iter().any(|it| words.contains(it));
+    says(&BREAKDOWNS) || words.contains(REQUEST_ERROR) && !says(&REFUSALS)
 }
 
 pub(crate) fn owes_receipt(preset: Option<&Preset>, tool: &str) -> bool {

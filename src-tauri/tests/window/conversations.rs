@@ -86,11 +86,16 @@ async fn the_edit_of_a_message_outlasts_a_look_at_another_screen() {
     let desktop = Desktop::start().await;
     let window = practising(&desktop, "Look up a procedure").await;
     window.sees("0.10 dB").await;
-    window.find("//button[@aria-label='Edit message']").await.send_keys(&Key::Enter.to_string()).await.unwrap();
+    // A message can be edited only once the turn has ended.
+    let edit = window.find("//*[not(contains(@class, 'busy'))]/button[@aria-label='Edit message']").await;
+    edit.send_keys(&Key::Enter.to_string()).await.unwrap();
+    let has_focus = async || window.script("return document.activeElement.ariaLabel").await == "Edited message";
+    window.until("the focus", async || has_focus().await.then_some(())).await;
     window.fill("Edited message", "What torque").await;
     window.click("Changes").await;
     window.click("What splice loss is acceptable?").await;
     assert_eq!(window.value("Edited message").await, "What torque");
+    assert!(!has_focus().await, "Enter would send the old message again");
 }
 
 #[tokio::test(flavor = "multi_thread")]

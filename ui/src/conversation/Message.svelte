@@ -19,7 +19,15 @@
   const busy = $derived(isRunning(workspace.turn));
   const place = $derived(row.branches.indexOf(row.id));
   const { rewrites } = workspace;
+  let article = $state<HTMLElement>();
   let tools = $state<HTMLElement>();
+
+  /** The editor does not take the focus itself, since one that was left open is drawn anew on each return. */
+  async function startEditing() {
+    rewrites.set(row.id, row.text);
+    await tick();
+    article?.querySelector("textarea")?.focus();
+  }
 
   async function stopEditing() {
     rewrites.delete(row.id);
@@ -49,7 +57,7 @@
   />
 {/snippet}
 
-<article aria-label={m.conversation.you}>
+<article aria-label={m.conversation.you} bind:this={article}>
   {#if rewrites.has(row.id)}
     <MessageEditor
       bind:text={() => rewrites.get(row.id) ?? "", (text) => rewrites.set(row.id, text)}
@@ -68,7 +76,7 @@
       </div>
       {#if !row.direct}
         <span class={["tools", { busy }]} bind:this={tools}>
-          <IconButton icon={Pencil} label={m.branches.edit} onclick={() => rewrites.set(row.id, row.text)} />
+          <IconButton icon={Pencil} label={m.branches.edit} onclick={startEditing} />
         </span>
       {/if}
     </div>

@@ -43,7 +43,6 @@
       rows={Math.min(lines + 1, MOST_LINES)}
       bind:value={text}
       {onkeydown}
-      {@attach (box: HTMLElement) => box.focus()}
     ></textarea>
   </div>
   <Attachments attachments={row.attachments} />

@@ -39,6 +39,11 @@ async fn ask_reader(incoming: &Incoming, progress: impl Fn(f64)) -> io::Result<R
     // Or Ctrl-C in a terminal would reach it first, and pass for a crash.
     #[cfg(unix)]
     command.process_group(0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    }
     let mut reader = command.spawn()?;
     let (mut input, output) = reader.stdin.take().zip(reader.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
     input.write_all(&serde_json::to_vec(incoming)?).await?;

@@ -54,7 +54,12 @@ fn a_tool_error_that_tells_of_a_breakdown_is_no_refusal() {
     ] {
         assert_eq!(verdict(words), Verdict::Unsure, "{words}");
     }
-    for words in ["HTTP error 422: the limit is 500", "Input validation error: timeout must be a number"] {
+    for words in [
+        "HTTP error 422: the limit is 500",
+        "Input validation error: timeout must be a number",
+        "Bad request error: title is required",
+        "Request error: 422 Client Error: Unprocessable Entity",
+    ] {
         assert_eq!(verdict(words), Verdict::Refused, "{words}");
     }
     assert_eq!(judge(None, "get", &says("The job timed out")), Verdict::Done);

@@ -14,8 +14,9 @@ enum Sign<'a> {
 }
 
 pub fn number(value: f64, format: &str) -> String {
-    // Excel shows 15 digits, which hides what binary fractions leave over.
-    let rounded = |value: f64| format!("{value:.14e}").parse().unwrap_or(value);
+    // Excel shows 15 digits, which hides what binary fractions leave over. A whole number may be a longer id.
+    let rounded =
+        |value: f64| if value.fract() == 0.0 { value } else { format!("{value:.14e}").parse().unwrap_or(value) };
     let signs = signs(if format.len() > LONGEST_FORMAT_BYTES { "" } else { format });
     // For numbers above zero, below it, and zero. The first stands in for any that is missing.
     let sections: Vec<_> = signs.split(|sign| *sign == Sign::Bare(';')).collect();
@@ -24,7 +25,7 @@ pub fn number(value: f64, format: &str) -> String {
     if sections[0].contains(&Sign::Bare('%')) {
         format!("{}%", rounded(value * 100.0))
     } else if value.fract() == 0.0 && !has_own_section && is_code(sections[0]) {
-        format!("{}{}", if value < 0.0 { "-" } else { "" }, filled(sections[0], rounded(value).abs().to_string()))
+        format!("{}{}", if value < 0.0 { "-" } else { "" }, filled(sections[0], value.abs().to_string()))
     } else {
         rounded(value).to_string()
     }
