@@ -66,7 +66,7 @@ async fn colleague_adds_to(desktop: &Desktop, page: &str) -> String {
 const SEND: &str = "//footer/button[starts-with(normalize-space(), 'Send ')][not(@disabled)]";
 
 async fn send(window: &Window) {
-    window.click(&window.find(SEND).await.text().await.unwrap()).await;
+    window.click_at(SEND).await;
 }
 
 async fn untick(window: &Window, page: &str) {
@@ -182,7 +182,7 @@ async fn a_rename_is_undone_from_another_conversation_except_where_a_colleague_h
 
     window.click("Changes").await;
     window.sees("undone, 1 verified").await;
-    window.find("//li[contains(., 'Partly undone')]//h3/button").await.click().await.unwrap();
+    window.click_at("//li[contains(., 'Partly undone')]//h3/button").await;
     window.find("//li//li[contains(., 'Verified')][contains(., 'Pricing')]").await;
     window.check_screen("changes-undone").await;
 }
@@ -308,7 +308,7 @@ async fn an_unknown_outcome_is_checked_again_and_its_repeat_is_taken_out_of_the_
     window.click("Cancel").await;
     window.sees_no("Waiting for a connection").await;
     backstage.set(PracticeSwitch::NoSignal, false).await.unwrap();
-    window.find("//section[h2='Needs you']//button[normalize-space()='Dismiss']").await.click().await.unwrap();
+    window.click_at("//section[h2='Needs you']//button[normalize-space()='Dismiss']").await;
     window.find("//section[h2='Today']//li[contains(., 'Outcome unknown')]").await;
     window.sees_no("Needs you").await;
     assert_eq!(status_of_order(&desktop).await, status);

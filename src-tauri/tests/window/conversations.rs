@@ -114,7 +114,7 @@ async fn a_conversation_is_retried_shelved_exported_deleted_and_restored_from_a_
     window.click("Previous branch").await;
     window.sees("Verified").await;
 
-    window.find("//main//button[starts-with(@aria-label, 'Options for')]").await.click().await.unwrap();
+    window.click_at("//main//button[starts-with(@aria-label, 'Options for')]").await;
     window.click("Rename").await;
     window.fill("Title", "Mill Lane").await;
     window.click("Rename").await;

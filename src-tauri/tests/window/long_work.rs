@@ -24,7 +24,7 @@ async fn a_small_memory_is_set_fills_up_and_gives_way_to_a_summary() {
         window.sees(&format!("That was: {question}")).await;
         window.find("//button[@aria-label='Send']").await;
     }
-    window.find("//button[starts-with(@aria-label, \"The model's memory is 9\")]").await.click().await.unwrap();
+    window.click_at("//button[starts-with(@aria-label, \"The model's memory is 9\")]").await;
     window.sees("000 tokens.").await;
     window.check_screen("memory").await;
     window.type_keys("\u{e00c}").await;

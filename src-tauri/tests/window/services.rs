@@ -42,13 +42,13 @@ async fn a_services_form_is_answered_from_any_conversation_and_its_page_opens_on
     window.click("New conversation").await;
     window.click("Splicer").await;
     let send = "//section[header[contains(., 'depot asks')]]//button[normalize-space()='Send']";
-    window.find(send).await.click().await.unwrap();
+    window.click_at(send).await;
     window.find("//*[@role='alert'][contains(., 'Crew size')]").await;
     assert_eq!((window.value("Contact").await, service.replies()), ("crew@depot.example".into(), vec![]));
     window.check_screen("form-refused").await;
 
     window.fill("Crew size", "3").await;
-    window.find(send).await.click().await.unwrap();
+    window.click_at(send).await;
     let content = json!({"contact": "crew@depot.example", "crew": 3, "day": "2027-03-04", "shift": "Early",
         "kit": ["Splicer"], "urgent": true});
     window.sees_no("depot asks").await;

@@ -61,7 +61,7 @@ async fn of_thousands_of_rows_only_those_in_sight_are_drawn() {
     window.click("List parts").await;
     window.sees("Open as a table").await;
     window.check_screen("table").await;
-    window.find("//button[contains(., 'Open as a table')]").await.click().await.unwrap();
+    window.click_at("//button[contains(., 'Open as a table')]").await;
     window.find("//*[@role='dialog']//tbody/tr").await;
     window.check_screen("table-long").await;
     let to_the_end = "const frame = document.querySelector('[role=dialog] table').parentElement;

@@ -94,16 +94,20 @@ impl Window {
             "//*[self::button or self::a or self::summary or @role='menuitem' or @role='menuitemradio' or @type='checkbox']\
              [not(@disabled)][@aria-label=\"{name}\" or .//text()[normalize-space()=\"{name}\"]]"
         );
+        self.click_at(&xpath).await;
+    }
+
+    pub async fn click_at(&self, xpath: &str) {
         // WebDriver aims first and clicks later, so the target must have come to rest.
         let at_rest = "const [it, done] = arguments; it.scrollIntoView({block: 'nearest'});
             const place = () => JSON.stringify(it.getBoundingClientRect()), before = place();
             requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => done(place() === before))))";
         let click = async || {
-            let target = self.last(&xpath).await?;
+            let target = self.last(xpath).await?;
             let rests = self.page.execute_async(at_rest, vec![json!(target)]).await.ok()?;
             if rests == true { target.click().await.ok() } else { None }
         };
-        self.until(name, click).await;
+        self.until(xpath, click).await;
     }
 
     /// Whether the button with this label can be pressed where it is, with no scrolling.
