@@ -37,6 +37,6 @@ async fn take(shell: &Shell, paths: Vec<PathBuf>) -> Result<(), Problem> {
         Some(_) if are_to_attach(shell, &paths) => attachments::attach(shell, paths).await,
         Some(path) if is_workspace_file(path) => handover::open(shell, path).await,
         Some(path) if is_workspace(path) => shell.open(path).await,
-        Some(path) => Err(wording::not_a_workspace(path)),
+        Some(path) => Err(wording::not_a_dropped_workspace(path)),
     }
 }

@@ -119,6 +119,11 @@ pub fn not_a_workspace(path: &Path) -> Problem {
     .with_detail(path.display())
 }
 
+pub fn not_a_dropped_workspace(path: &Path) -> Problem {
+    let next_step = "To attach its files, drop the files themselves. A workspace is a .docket file, or a folder that holds mcp.json.";
+    Problem { next_step: next_step.into(), ..not_a_workspace(path) }
+}
+
 pub fn not_recent() -> Problem {
     Problem::setup("That workspace is no longer among the recent ones.", "Open its folder instead.")
 }

@@ -1,7 +1,19 @@
 import { expect, test, vi } from "vitest";
 import { Conversation } from "../src/conversation/conversation.svelte";
 import type { AnswerPart, ConversationSummary, Item } from "../src/protocol.gen";
-import { answer, backend, call, later, message, newWorkspace, settle, workspaceView } from "./support";
+import {
+  answer,
+  backend,
+  call,
+  connection,
+  later,
+  message,
+  newWorkspace,
+  problem,
+  settle,
+  workspaceView,
+  workspaceWith,
+} from "./support";
 
 const streamed = (from: number, blocks: string[], part: AnswerPart = "text") =>
   ({ type: "streamed", conversation: 1, entry: 2, part, text: "", from, blocks }) as const;
@@ -123,4 +135,29 @@ test("reasoning and text stream apart, and a call that arrives between them lose
   expect(shown(conversation)).toEqual([["one", "two"]]);
   expect(conversation.items?.map((item) => conversation.blocks(item, "reasoning"))).toEqual([["hm"]]);
   expect(conversation.items).toMatchObject([{ body: { calls: [call("new")] } }]);
+});
+
+test("a file goes to the conversation on screen, and from any other screen to a new one", () => {
+  backend({ open_conversation: () => ({ items: [] }), draft: () => "" });
+  const workspace = workspaceWith({});
+  const drop = (file) =>
+    workspace.apply({ type: "file", file, name: "Rota", state: { type: "reading", fraction: null } });
+  workspace.show(7);
+  drop(1);
+  workspace.showChanges();
+  drop(2);
+  expect([7, null].map((place) => workspace.drafts.readings.at(place).map(({ file }) => file))).toEqual([[1], [2]]);
+  expect([workspace.shown, workspace.conversation]).toEqual(["conversation", null]);
+});
+
+test("a briefing that failed for want of a signal stops saying so once it is back", () => {
+  const lost = connection({ state: { type: "failed", problem: { ...problem, remedy: { type: "try_again" } } } });
+  const workspace = workspaceWith({ connections: [lost] });
+  const tell = (service) =>
+    workspace.apply({ type: "workspace", workspace: { ...workspaceView, connections: [service] } });
+  workspace.records.gathering.problem = problem;
+  tell(lost);
+  expect(workspace.records.gathering.problem).toEqual(problem);
+  tell(connection());
+  expect(workspace.records.gathering.problem).toBeNull();
 });

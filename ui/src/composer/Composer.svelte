@@ -9,7 +9,6 @@
   import { touch } from "../shell/screen";
   import { isRunning, useWorkspace } from "../shell/workspace.svelte";
   import Attachments from "./Attachments.svelte";
-  import DropSign from "./DropSign.svelte";
   import { Fetching } from "./fetching.svelte";
   import { type Offered, promptsFor } from "./offers";
   import PromptForm from "./PromptForm.svelte";
@@ -151,9 +150,6 @@
       <ProblemNote {problem} ondismiss={() => readings.dismiss(problem)} />
     {/each}
   </div>
-{/if}
-{#if readings.dragging}
-  <DropSign />
 {/if}
 
 <div class="composer card">

@@ -2,11 +2,14 @@
 <script lang="ts">
   import { Paperclip } from "../icons";
   import { m } from "../messages";
+
+  /** No conversation is on screen. */
+  const { toNew }: { toNew: boolean } = $props();
 </script>
 
 <div role="status">
   <Paperclip />
-  <h2>{m.files.drop}</h2>
+  <h2>{toNew ? m.files.dropToNew : m.files.drop}</h2>
   <p class="quiet">{m.files.kinds}</p>
 </div>
 
@@ -14,7 +17,7 @@
   div {
     --icon: 28px;
     position: fixed;
-    z-index: 10;
+    z-index: 20;
     inset: 10px;
     display: grid;
     place-content: center;

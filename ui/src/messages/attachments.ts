@@ -6,6 +6,7 @@ export const attachments = {
   files: {
     attach: "Attach files",
     drop: "Drop to attach",
+    dropToNew: "Drop to attach to a new conversation",
     kinds: "Photos, PDF, Word, Excel, CSV and text",
     reading: (name: string) => `Reading ${name}…`,
     stop: (name: string) => `Stop reading ${name}`,

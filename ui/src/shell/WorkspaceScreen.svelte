@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
+  import DropSign from "../composer/DropSign.svelte";
   import ConversationPane from "../conversation/ConversationPane.svelte";
   import { PanelRight } from "../icons";
   import { m } from "../messages";
@@ -58,6 +59,10 @@
   {#await import("../search/Palette.svelte") then { default: Palette }}
     <Palette onclose={() => (workspace.inPalette = false)} />
   {/await}
+{/if}
+
+{#if workspace.drafts.readings.dragging}
+  <DropSign toNew={!workspace.inConversation} />
 {/if}
 
 {#if app.settingUp}

@@ -24,7 +24,7 @@ import type {
 import { Replies } from "../questions/replies.svelte";
 import { BadDay } from "../records/badDay.svelte";
 import { Records } from "../records/records.svelte";
-import { signalIsBack, signalIsGone } from "../records/signal";
+import { hasNoSignal, signalIsBack, signalIsGone } from "../records/signal";
 import type { Section } from "../settings/sections";
 import { Access } from "./access.svelte";
 import { Doings } from "./doings.svelte";
@@ -135,6 +135,9 @@ export class Workspace {
     }
     switch (event.type) {
       case "workspace":
+        if (this.view.connections.some(hasNoSignal) && !event.workspace.connections.some(hasNoSignal)) {
+          this.records.gathering.problem = null;
+        }
         this.view = event.workspace;
         this.replies.keepOnly(this.view.connections);
         this.records.mayHaveChanged();
@@ -155,7 +158,8 @@ export class Workspace {
         if (this.conversation?.id === event.conversation) this.conversation = null;
         break;
       case "file": {
-        const shown = this.conversation?.id ?? null;
+        // A conversation that is out of sight may be about something else.
+        const shown = this.inConversation ? (this.conversation?.id ?? null) : null;
         if (this.drafts.readings.apply(event, shown)) this.show(shown);
         break;
       }

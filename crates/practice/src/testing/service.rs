@@ -18,6 +18,7 @@ mod talk;
 mod tool;
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
@@ -150,11 +151,11 @@ impl Port {
     }
 }
 
-fn reserve(address: SocketAddr) -> TcpSocket {
-    let socket = TcpSocket::new_v4().expect("a socket can be made");
-    socket.set_reuseaddr(true).expect("the option exists");
-    socket.bind(address).expect("the loopback port is free");
-    socket
+fn reserve(address: SocketAddr) -> io::Result<TcpSocket> {
+    let socket = TcpSocket::new_v4()?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    Ok(socket)
 }
 
 /// Stops when dropped.
@@ -290,7 +291,14 @@ impl StandInService {
         let Some(Port::Serving { stop, server }) = port else { panic!("the service is offline already") };
         drop(stop);
         server.await.expect("the server does not panic");
-        *self.port.lock().unwrap() = Some(Port::Reserved(reserve(self.shared.address)));
+        // A process that is being started shares the old listener for a moment.
+        let socket = loop {
+            match reserve(self.shared.address) {
+                Err(error) if error.kind() == io::ErrorKind::AddrInUse => tokio::task::yield_now().await,
+                reserved => break reserved.expect("a loopback port can be bound"),
+            }
+        };
+        *self.port.lock().unwrap() = Some(Port::Reserved(socket));
     }
 
     pub fn go_online(&self) {

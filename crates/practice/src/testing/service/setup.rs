@@ -86,7 +86,7 @@ impl ServiceBuilder {
     }
 
     pub async fn start(mut self) -> StandInService {
-        let socket = reserve((Ipv4Addr::LOCALHOST, 0).into());
+        let socket = reserve((Ipv4Addr::LOCALHOST, 0).into()).expect("a loopback port is free");
         let address = socket.local_addr().expect("a bound socket has an address");
         let (tools, prompts) = (std::mem::take(&mut self.tools), self.prompts.clone());
         let state = State { tools, prompts, forgotten_status: 404, ..State::default() };
