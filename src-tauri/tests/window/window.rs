@@ -20,6 +20,21 @@ impl Desktop {
     }
 }
 
+/// WebDriver aims first and clicks later. This tells whether the target has come to rest, and in case it moves after all,
+/// keeps the click from whatever took its place. `endAim` then tells whether the click missed. A menu opens on the press.
+const AIM: &str = "const [it, done] = arguments, aim = new AbortController();
+    let missed = false;
+    window.endAim = () => { aim.abort(); return missed };
+    const watch = (event) => {
+        if (missed ||= !it.contains(event.target)) { event.preventDefault(); event.stopImmediatePropagation() }
+        else if (event.type === 'click' || it.ariaHasPopup) aim.abort();
+    };
+    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'])
+        addEventListener(type, watch, {capture: true, signal: aim.signal});
+    it.scrollIntoView({block: 'nearest'});
+    const place = () => JSON.stringify(it.getBoundingClientRect()), before = place();
+    requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => done(place() === before))))";
+
 pub struct Window {
     pub page: Client,
     driver: Program,
@@ -98,14 +113,13 @@ impl Window {
     }
 
     pub async fn click_at(&self, xpath: &str) {
-        // WebDriver aims first and clicks later, so the target must have come to rest.
-        let at_rest = "const [it, done] = arguments; it.scrollIntoView({block: 'nearest'});
-            const place = () => JSON.stringify(it.getBoundingClientRect()), before = place();
-            requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => done(place() === before))))";
         let click = async || {
             let target = self.last(xpath).await?;
-            let rests = self.page.execute_async(at_rest, vec![json!(target)]).await.ok()?;
-            if rests == true { target.click().await.ok() } else { None }
+            let rests = self.page.execute_async(AIM, vec![json!(target)]).await.is_ok_and(|rests| rests == true);
+            let is_clicked = rests && target.click().await.is_ok();
+            // The click may have closed the window.
+            let missed = self.page.execute("return window.endAim?.()", vec![]).await.is_ok_and(|missed| missed == true);
+            (is_clicked && !missed).then_some(())
         };
         self.until(xpath, click).await;
     }
