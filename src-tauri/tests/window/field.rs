@@ -51,7 +51,7 @@ async fn is_within_reach(window: &Window, screen: &str) {
 
 async fn press(window: &Window, action: &str) {
     let button = format!("//article[@aria-label='{FEEDER}']//button[normalize-space()='{action}']");
-    window.until(action, async || window.find(&button).await.click().await.ok()).await;
+    window.click_at(&button).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

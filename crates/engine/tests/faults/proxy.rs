@@ -1,15 +1,14 @@
 //! The network between the engine and one service. It keeps connections alive, as a real gateway does, since a cut on
 //! a reused connection is what tempts an HTTP client to send again.
 
-use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 
-use docket_practice::testing::StandInService;
+use docket_practice::testing::{StandInService, reserve_port, reserve_port_again};
 use docket_protocol::ChangeState::{Approved, Queued, Sending, Unknown};
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
@@ -46,13 +45,6 @@ pub struct Proxy {
     delivering: tokio::sync::Mutex<()>,
 }
 
-/// A port that is bound and not listening refuses connections, and no other test can take it.
-fn reserve(address: SocketAddr) -> io::Result<TcpSocket> {
-    let socket = TcpSocket::new_v4()?;
-    socket.set_reuseaddr(true)?;
-    socket.bind(address).map(|()| socket)
-}
-
 fn status(line: &str) -> Vec<u8> {
     format!("HTTP/1.1 {line}\r\ncontent-length: 0\r\n\r\n").into_bytes()
 }
@@ -71,7 +63,7 @@ async fn next_request(client: &mut BufReader<TcpStream>) -> Option<(Vec<u8>, Val
 
 impl Proxy {
     pub fn start(desk: usize, service: StandInService, world: Arc<World>, docket: Arc<Docket>) -> Arc<Self> {
-        let socket = reserve((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+        let socket = reserve_port();
         let (address, signal, listening) = (socket.local_addr().unwrap(), watch::Sender::new(true), Default::default());
         let proxy =
             Arc::new(Self { desk, address, service, world, docket, signal, listening, delivering: Default::default() });
@@ -110,13 +102,7 @@ impl Proxy {
             }
             drop((listener, _cut));
             connections.detach_all();
-            // A process that is being started shares the old listener for a moment.
-            let socket = loop {
-                match reserve(self.address) {
-                    Ok(socket) => break socket,
-                    Err(_) => tokio::task::yield_now().await,
-                }
-            };
+            let socket = reserve_port_again(self.address).await;
             self.listening.send_replace(false);
             signal.wait_for(|on| *on).await.map(drop).unwrap();
             listener = socket.listen(128).unwrap();

@@ -8,6 +8,7 @@ mod issuer;
 mod loopback;
 mod model;
 mod outside;
+mod port;
 mod service;
 mod toolbox;
 
@@ -18,6 +19,7 @@ pub use host::{BrowserPage, TestHost};
 pub use issuer::{IssuerRequest, StandInIssuer};
 pub use model::{ModelReply, ModelRequest, StandInModel};
 pub use outside::{OutsideCommand, OutsideServer};
+pub use port::{reserve_port, reserve_port_again};
 pub use service::{
     Era, Mishap, ReceivedCall, ReceivedMessage, ServiceBuilder, StandInPrompt, StandInResource, StandInService,
     StandInTool, ToolAnswer,

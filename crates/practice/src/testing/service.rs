@@ -18,7 +18,6 @@ mod talk;
 mod tool;
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
@@ -28,6 +27,8 @@ use tokio::net::TcpSocket;
 use tokio::sync::{broadcast, watch};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::reserve_port_again;
 
 pub use offers::{StandInPrompt, StandInResource};
 pub use setup::ServiceBuilder;
@@ -149,13 +150,6 @@ impl Port {
         let server = tokio::spawn(async { serving.await.expect("serving does not fail") });
         Self::Serving { stop: stop.drop_guard(), server }
     }
-}
-
-fn reserve(address: SocketAddr) -> io::Result<TcpSocket> {
-    let socket = TcpSocket::new_v4()?;
-    socket.set_reuseaddr(true)?;
-    socket.bind(address)?;
-    Ok(socket)
 }
 
 /// Stops when dropped.
@@ -291,13 +285,7 @@ impl StandInService {
         let Some(Port::Serving { stop, server }) = port else { panic!("the service is offline already") };
         drop(stop);
         server.await.expect("the server does not panic");
-        // A process that is being started shares the old listener for a moment.
-        let socket = loop {
-            match reserve(self.shared.address) {
-                Err(error) if error.kind() == io::ErrorKind::AddrInUse => tokio::task::yield_now().await,
-                reserved => break reserved.expect("a loopback port can be bound"),
-            }
-        };
+        let socket = reserve_port_again(self.shared.address).await;
         *self.port.lock().unwrap() = Some(Port::Reserved(socket));
     }
 

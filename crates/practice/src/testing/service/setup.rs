@@ -1,12 +1,12 @@
 //! How a stand-in service is set up.
 
-use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::{broadcast, watch};
 
-use super::{Era, Port, Shared, StandInPrompt, StandInResource, StandInService, StandInTool, State, reserve};
+use super::{Era, Port, Shared, StandInPrompt, StandInResource, StandInService, StandInTool, State};
 use crate::testing::StandInIssuer;
+use crate::testing::reserve_port;
 
 #[derive(Default)]
 pub(super) enum Guard {
@@ -86,7 +86,7 @@ impl ServiceBuilder {
     }
 
     pub async fn start(mut self) -> StandInService {
-        let socket = reserve((Ipv4Addr::LOCALHOST, 0).into()).expect("a loopback port is free");
+        let socket = reserve_port();
         let address = socket.local_addr().expect("a bound socket has an address");
         let (tools, prompts) = (std::mem::take(&mut self.tools), self.prompts.clone());
         let state = State { tools, prompts, forgotten_status: 404, ..State::default() };
